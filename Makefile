@@ -1,0 +1,28 @@
+# `make run` serves, `make test` tests. Both install the Debian packages that are missing.
+# SANITIZE=address,undefined or SANITIZE=thread builds a checked copy in a folder of its own.
+
+VERSION := 0.1.0
+comma := ,
+BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+MAKEFLAGS += --no-print-directory
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: all run test check programs lint format clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all:
+	@scripts/install-packages build
+	@$(MAKE) $(JOBS) programs
+
+run: all
+	$(BUILD)/skyboxd $(ARGS)
+
+test:
+	@scripts/install-packages build test
+	@$(MAKE) $(JOBS) check
+
+clean:
+	rm -rf build
+
+include make/compile.mk make/test.mk make/lint.mk
