@@ -1,0 +1,40 @@
+#include "base/parallel.h"
+
+#include <glib.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { MAX_THREADS = 6 };
+
+typedef struct {
+    ParallelTask *task;
+    void *context;
+    int count;
+    atomic_int next;
+} Loop;
+
+static void *take_turns(void *argument) {
+    Loop *loop = argument;
+    for (int index; (index = loop->next++) < loop->count;)
+        loop->task(loop->context, index);
+    return NULL;
+}
+
+int parallel_width(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 1;
+    return MIN(CPU_COUNT(&allowed), MAX_THREADS);
+}
+
+void parallel_for(int count, ParallelTask *task, void *context) {
+    Loop loop = {.task = task, .context = context, .count = count};
+    pthread_t threads[MAX_THREADS];
+    int wanted = MIN(count, parallel_width()) - 1, started = 0;
+    while (started < wanted && pthread_create(&threads[started], NULL, take_turns, &loop) == 0)
+        started++;
+    take_turns(&loop);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}

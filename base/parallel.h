@@ -1,0 +1,11 @@
+// Spreads one computation over the processors.
+#pragma once
+
+typedef void ParallelTask(void *context, int index);
+
+// Calls task(context, i) for each i below `count`, from several threads in any order, and returns
+// when all are done.
+void parallel_for(int count, ParallelTask *task, void *context);
+
+// The most threads that parallel_for() uses, its caller's included.
+int parallel_width(void);
