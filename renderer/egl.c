@@ -1,0 +1,111 @@
+#include "renderer/egl.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <glib.h>
+
+enum { MAX_DEVICES = 32 };
+
+struct Egl {
+    EGLDisplay display;
+    EGLConfig config;
+    EGLContext root; // what the other contexts share objects with; current on no thread
+    char *description;
+};
+
+static bool is_software(EGLDeviceEXT device) {
+    PFNEGLQUERYDEVICESTRINGEXTPROC query = (void *)eglGetProcAddress("eglQueryDeviceStringEXT");
+    const char *extensions = query(device, EGL_EXTENSIONS);
+    return extensions && strstr(extensions, "EGL_MESA_device_software");
+}
+
+GlContext *egl_enter(Egl *egl, Error *error) {
+    static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
+                                     EGL_NONE};
+    eglBindAPI(EGL_OPENGL_API);
+    EGLContext context = eglCreateContext(egl->display, egl->config, egl->root, version);
+    if (context && eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
+        return context;
+    error_set(error, ERROR_INTERNAL, NULL, "cannot make an OpenGL 3.3 context: EGL error 0x%x",
+              (unsigned)eglGetError());
+    egl_leave(egl, context);
+    return NULL;
+}
+
+static void release_thread(const Egl *egl) {
+    eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglReleaseThread();
+}
+
+void egl_leave(Egl *egl, GlContext *context) {
+    if (!context)
+        return;
+    release_thread(egl);
+    eglDestroyContext(egl->display, context);
+}
+
+static bool start_device(Egl *egl, EGLDeviceEXT device, Error *error) {
+    static const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                                    EGL_OPENGL_BIT, EGL_NONE};
+    EGLint found = 0;
+    egl->display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    if (!eglInitialize(egl->display, NULL, NULL))
+        return fail(error, ERROR_INTERNAL, NULL, "cannot start EGL: error 0x%x",
+                    (unsigned)eglGetError());
+    eglChooseConfig(egl->display, wanted, &egl->config, 1, &found);
+    egl->root = egl_enter(egl, error);
+    if (!egl->root) {
+        eglTerminate(egl->display);
+        return false;
+    }
+    gladLoadGL(eglGetProcAddress);
+    egl->description =
+        g_strdup_printf("%s, OpenGL %s", glGetString(GL_RENDERER), glGetString(GL_VERSION));
+    release_thread(egl);
+    return true;
+}
+
+Egl *egl_open(bool software, Error *error) {
+    // llvmpipe then draws on the calling thread: the workers already spread over the processors.
+    g_setenv("LP_NUM_THREADS", "0", false);
+
+    PFNEGLQUERYDEVICESEXTPROC query_devices = (void *)eglGetProcAddress("eglQueryDevicesEXT");
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = 0;
+    if (query_devices)
+        query_devices(MAX_DEVICES, devices, &count);
+
+    Egl *egl = g_new0(Egl, 1);
+    error_set(error, ERROR_INTERNAL, NULL,
+              "EGL has no device to draw with: install libegl-mesa0 and libgl1-mesa-dri");
+    for (int last_resort = software; last_resort <= 1; last_resort++)
+        for (int i = 0; i < count; i++)
+            if (is_software(devices[i]) == last_resort && start_device(egl, devices[i], error))
+                return egl;
+    g_free(egl);
+    return NULL;
+}
+
+void egl_close(Egl *egl) {
+    if (!egl)
+        return;
+    eglDestroyContext(egl->display, egl->root);
+    eglTerminate(egl->display);
+    eglReleaseThread();
+    g_free(egl->description);
+    g_free(egl);
+}
+
+const char *egl_describe(const Egl *egl) {
+    return egl->description;
+}
+
+bool gl_check(const char *doing, Error *error) {
+    GLenum code = glGetError();
+    if (code == GL_OUT_OF_MEMORY)
+        return fail(error, ERROR_BUSY, NULL, "OpenGL ran out of memory while %s", doing);
+    if (code != GL_NO_ERROR)
+        return fail(error, ERROR_INTERNAL, NULL, "OpenGL error 0x%x while %s", code, doing);
+    return true;
+}
