@@ -63,3 +63,7 @@ typedef bool BatchInUse(void *context, const char *id, const char *batch);
 // what no running upload can own: what is older than `max_age` seconds or, where one daemon has the
 // store to itself, than that daemon.
 void store_sweep(Store *store, int max_age, BatchInUse *in_use, void *context);
+
+// For shutting down: makes a sweep that is running, and every later one, return promptly. Other
+// calls go on working.
+void store_interrupt(Store *store);
