@@ -2,7 +2,7 @@
 
 FOLDERS := server api library decoder store renderer sky image base
 LIBRARIES := glib-2.0 libcjson libmicrohttpd libcrypto libcurl libisal libturbojpeg libwebp \
-	libwebpmux OpenEXR libarchive libzstd lcms2 libexif libseccomp egl
+	libjpeg stb libwebpmux OpenEXR libarchive libzstd lcms2 libexif libseccomp egl
 
 # Asked for once, and only when something is compiled: the packages may not be there before.
 library_cflags = $(eval library_cflags := \

@@ -2,7 +2,7 @@
 
 TEST_SOURCES := $(filter tests/$(ONLY)%,$(wildcard tests/*/test_*.c))
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-TEST_LIBS := -lcmocka -lpng -ljpeg -lwebpdemux -lz -lm
+TEST_LIBS := -lcmocka -lpng -lwebpdemux -lz -lm
 TEST_SUPPORT := $(BUILD)/tests/libsupport.a
 
 check: $(TESTS) $(if $(filter tests/daemon/% tests/client/%,$(TEST_SOURCES)),programs)
