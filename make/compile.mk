@@ -1,7 +1,7 @@
 # The daemon, and the archive of its parts that tests and benchmarks link to.
 
 FOLDERS := server api library decoder store renderer sky image base
-LIBRARIES := glib-2.0 libcjson libmicrohttpd libcrypto libcurl libisal libturbojpeg libwebp \
+LIBRARIES := glib-2.0 libcjson libmicrohttpd libcrypto libcurl libisal libjpeg libturbojpeg libwebp \
 	libjpeg stb libwebpmux OpenEXR libarchive libzstd lcms2 libexif libseccomp egl
 
 # Asked for once, and only when something is compiled: the packages may not be there before.
