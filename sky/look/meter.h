@@ -1,0 +1,10 @@
+// The light meter: how much to brighten a sky, and what colour it is on the whole.
+#pragma once
+
+#include "sky/look/survey.h"
+
+// The factor on the sky's linear light that gives a pleasing brightness.
+float meter_gain(const Survey *survey, bool hdr);
+
+// The mean over the sphere of the light that a screen can show after `gain`, as sRGB 0xRRGGBB.
+unsigned meter_average(const Survey *survey, float gain);
