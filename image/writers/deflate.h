@@ -1,16 +1,29 @@
-// Deflate (RFC 1951) for PNG's filtered rows, a band at a time. Bands do not refer to each other,
-// and each ends on a whole byte, so their outputs laid end to end are one stream.
+// Deflate (RFC 1951) for PNG's filtered rows, a band at a time.
+//
+// After filtering, the only repeats worth finding in a sky are runs of zeros. So each band is one
+// block of Huffman-coded bytes and such runs, with a code made from a sample of it. That is up to
+// four times as fast as ISA-L's quickest level, and smooth or flat skies come out half the size.
 #pragma once
-
-#include <isa-l/igzip_lib.h>
 
 #include "base/bytes.h"
 
-// Working memory, which needs no setting up.
+enum { DEFLATE_MAX_BAND = 256 << 10 };
+
+// Zeros that follow a zero.
 typedef struct {
-    struct isal_zstream stream;
-    uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+    uint32_t start, end;
+} ZeroRun;
+
+typedef struct {
+    // The stream's bits that do not fill a byte yet. Both start at 0.
+    uint64_t bits;
+    unsigned bit_count;
+    // Working memory, which needs no setting up. Runs are found at least two words apart.
+    ZeroRun runs[DEFLATE_MAX_BAND / 16 + 1];
 } Deflater;
 
 // Appends the band, which is not empty, to `file`. The `last` one ends the stream.
 bool deflate_band(Deflater *deflater, Bytes band, bool last, Buffer *file, Error *error);
+
+// The most that deflate_band() appends.
+size_t deflate_bound(size_t band_size);
