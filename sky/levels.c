@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/parallel.h"
-#include "sky/light.h"
+#include "sky/halve.h"
 
 typedef struct {
     const Cube *top;
@@ -25,17 +25,27 @@ static inline float share(int size, int i, int tap) {
 
 // Halves a row in place.
 static void narrow(Light *row, int size) {
+    if (size % 2 == 0) {
+        for (int i = 0; i < size / 2; i++)
+            row[i] = (row[2 * i] + row[2 * i + 1]) * 0.5f;
+        return;
+    }
+    float unit = 1 / (float)size, middle = share(size, 0, 1);
     for (int i = 0; i < size / 2; i++) {
-        Light sum = row[2 * i] * share(size, i, 0) + row[2 * i + 1] * share(size, i, 1);
-        if (size % 2 == 1)
-            sum += row[2 * i + 2] * share(size, i, 2);
-        row[i] = sum;
+        float passed = (float)i * unit;
+        row[i] = row[2 * i] * (middle - passed) + row[2 * i + 1] * middle +
+                 row[2 * i + 2] * (passed + unit);
     }
 }
 
-// Takes row `y` of a level into the next level, whose unfinished row is `sum`. Spoils `row`.
-static void pass_down(const Cube *top, Face face, int level, int y, Light *row, Light *sum) {
-    int size = level_size(top->size, level), half = size / 2;
+// Takes a level's row `y`: stores it, unless it is the top's, and adds it to `sum`, the next
+// level's unfinished row, which goes on in the same way once it is whole. Spoils `row`.
+static void take_row(const Cube *top, Face face, int level, int y, Light *row, Light *sum) {
+    Cube cube = chain_level(top, level);
+    int size = cube.size, half = size / 2;
+    if (level > 0)
+        texels_from_light((float *)row, size, cube.hdr,
+                          cube_face(&cube, face).texels + (size_t)y * size);
     if (half == 0)
         return;
     narrow(row, size);
@@ -44,12 +54,8 @@ static void pass_down(const Cube *top, Face face, int level, int y, Light *row, 
         float weight = share(size, target, tap);
         for (int x = 0; x < half; x++)
             sum[x] += row[x] * weight;
-        if (tap == 1 + size % 2) {
-            Cube next = chain_level(top, level + 1);
-            Texel *texels = cube_face(&next, face).texels + (size_t)target * half;
-            texels_from_light((float *)sum, half, top->hdr, texels);
-            pass_down(top, face, level + 1, target, sum, sum + half);
-        }
+        if (tap == 1 + size % 2)
+            take_row(top, face, level + 1, target, sum, sum + half);
     }
     if (y % 2 == 0) {
         float weight = share(size, y / 2, 0);
@@ -60,12 +66,16 @@ static void pass_down(const Cube *top, Face face, int level, int y, Light *row, 
 
 static void build_face(void *context, int face) {
     const Chain *chain = context;
-    Image image = cube_face(chain->top, face);
-    Light *row = chain->rows + (size_t)face * ROWS_PER_FACE * image.width;
-    for (int y = 0; y < image.height; y++) {
-        texels_to_light(image.texels + (size_t)y * image.width, image.width, image.hdr,
-                        (float *)row);
-        pass_down(chain->top, face, 0, y, row, row + image.width);
+    const Cube *top = chain->top;
+    int size = top->size, first_level = size % 2 == 0 ? 1 : 0;
+    Light *row = chain->rows + (size_t)face * ROWS_PER_FACE * size;
+    for (int y = 0; y < level_size(size, first_level); y++) {
+        const Texel *texels = cube_face(top, face).texels + (size_t)(y << first_level) * size;
+        if (first_level == 1)
+            halve_rows(texels, size / 2, top->hdr, row);
+        else
+            texels_to_light(texels, size, top->hdr, (float *)row);
+        take_row(top, face, first_level, y, row, row + size);
     }
 }
 
