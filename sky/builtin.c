@@ -11,7 +11,7 @@ static void white_paint(const Cube *cube) {
 }
 
 static const Builtin builtins[] = {
-    {.id = "default", .face_size = 1024, .revision = 1, .paint = daylight_paint},
+    {.id = "default", .face_size = 1024, .revision = 2, .paint = daylight_paint},
     {.id = "white", .face_size = 16, .revision = 1, .paint = white_paint},
     {.id = "compass", .face_size = 512, .revision = 1, .paint = compass_paint},
 };

@@ -24,12 +24,13 @@ static inline float angle_from_sun(Vector direction) {
     return at_least(1 - dot(direction, SUN), 0);
 }
 
-// The cloudless sky in a direction that is not downward, without the sun's disc.
+// The cloudless sky in a direction that is not downward.
 static inline Light air_light(Vector direction) {
-    const Light zenith = {0.030f, 0.125f, 0.46f}, low = {0.17f, 0.44f, 0.82f};
-    const Light haze = {0.70f, 0.78f, 0.86f}, glow = {1.1f, 1.0f, 0.86f};
+    const Light zenith = {0.022f, 0.135f, 0.47f}, low = {0.14f, 0.45f, 0.84f};
+    const Light haze = {0.72f, 0.80f, 0.86f}, glow = {0.95f, 1.04f, 1}, sun = {24, 19, 9};
     float lowness = 1 - direction[1], away = angle_from_sun(direction);
     Light light = light_mix(zenith, low, lowness * square(lowness));
-    light = light_mix(light, haze, 0.9f / square(1 + 7 * direction[1]));
-    return light_mix(light, glow, 0.16f / (1 + 14 * away) + 0.75f / (1 + 420 * away));
+    light = light_mix(light, haze, 0.9f / square(1 + 6 * direction[1]));
+    light = light_mix(light, glow, 0.17f / (1 + 14 * away) + 0.8f / (1 + 380 * away));
+    return light + sun / square(1 + 22000 * away);
 }

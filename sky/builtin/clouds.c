@@ -4,13 +4,14 @@
 #include <glib.h>
 
 #include "base/parallel.h"
+#include "sky/builtin/paint.h"
 
 enum { BILLOW_SIZE = 64, BUBBLE_SIZE = 32, BUBBLES_ACROSS = 4 };
 
 #define CLOUD_BASE 1.5f
-#define CLOUD_TOP 2.9f
-#define FARTHEST 45.0f
-#define CARVING 0.2f // how deep into a heap the billows cut
+#define CLOUD_TOP 2.5f
+#define FARTHEST 36.0f
+#define CARVING 0.26f // how deep into a heap the billows cut
 
 typedef struct {
     int size; // a power of two; it repeats
@@ -24,7 +25,6 @@ typedef struct {
 } Weather;
 
 static inline float volume_at(const Volume *volume, Vector place) {
-    typedef int Indices __attribute__((vector_size(16)));
     int size = volume->size;
     place = (place + 64) * (float)size;
     Indices whole = __builtin_convertvector(place, Indices);
@@ -82,67 +82,99 @@ static Volume billows_new(void) {
 
 // How far inside an uncarved heap a place is; below 0 outside.
 static inline float heap_depth(const Weather *weather, Vector place) {
-    float cover =
-        raster_at(weather->noise, place[0] / 30 + 0.13f, place[2] / 30 + 0.42f)[0] - 0.07f;
+    float cover = raster_at(weather->noise, place[0] / 22 + 0.13f, place[2] / 22 + 0.42f)[0];
     float height = place[1] - CLOUD_BASE;
-    return cover - 0.22f * height * height - 0.1f * height - 1.5f * at_least(0.12f - height, 0);
+    return cover - 0.03f - (0.1f + 0.3f * height) * height - 1.5f * at_least(0.12f - height, 0);
 }
 
 static inline float carve(const Weather *weather, Vector place, float depth) {
-    return depth - CARVING * volume_at(&weather->billows, place * 0.55f);
+    return depth - CARVING * volume_at(&weather->billows, place * 0.8f);
 }
 
-// The light that a place in a cloud sends to the eye.
-static Light cloud_light(const Weather *weather, Vector place, float depth, Light sunlight) {
-    const Light underside = {0.30f, 0.38f, 0.52f}, crown = {0.50f, 0.59f, 0.74f};
-    Vector near = place + (SUN + (Vector){0, 0.5f}) * 0.08f,
-           far = place + (SUN + (Vector){0, 0.5f}) * 0.3f;
-    float shadow = 14 * at_least(carve(weather, near, heap_depth(weather, near)), 0) +
-                   7 * at_least(heap_depth(weather, far) - 0.35f * CARVING, 0) + 2 * depth;
-    return light_mix(underside, crown, ramp(CLOUD_BASE, CLOUD_BASE + 0.5f, place[1])) +
-           sunlight / (1 + shadow + shadow * shadow);
-}
+typedef struct {
+    Vector heading;
+    Light air;
+    Light *seen;   // the sum so far, in the dome
+    float clear;   // how much of what lies further on still shows
+    float parting; // how much smaller the clouds are along this ray
+    float glare;   // how much more the sun shines through thin cloud
+    float distance, end;
+    float depth; // in the cloud at that distance
+} Ray;
 
-static Light march(const Weather *weather, Vector direction, float jitter) {
-    Light air = air_light(direction), sum = {0};
-    float away = angle_from_sun(direction), clear = 1;
-    Light sunlight = (Light){0.62f, 0.52f, 0.38f} * (1 + 0.5f / (1 + 20 * away));
-    // The clouds part around the sun, and thin out overhead, where they would be seen too close.
-    float parting = 0.3f / (1 + 90 * away) + 0.1f * smooth_ramp(0.4f, 0.9f, direction[1]);
+static Ray ray_new(Vector direction, float jitter, Light *seen) {
+    float away = angle_from_sun(direction);
     float rise = direction[1] + 0.025f; // as if the layer curved down to the horizon
-    float distance = CLOUD_BASE / rise, end = at_most(CLOUD_TOP / rise, FARTHEST);
-    Vector ray = {direction[0], rise, direction[2]};
-    distance *= 1 + 0.002f * jitter;
-    while (distance < end && clear > 0.02f) {
-        Vector place = ray * distance;
-        float step = 0.015f + 0.004f * distance, depth = heap_depth(weather, place) - parting;
-        if (depth > 0)
-            depth = carve(weather, place, depth);
-        else
-            depth -= 0.1f * CARVING;
-        if (depth > 0) {
-            float thickness = 350 * depth * step, caught = clear * thickness / (1 + thickness);
-            float haze = 1 - square(1 - distance / FARTHEST);
-            sum += light_mix(cloud_light(weather, place, depth, sunlight), air, haze) * caught;
-            clear -= caught;
-        }
-        distance += at_least(step, -1.6f * depth);
+    *seen = (Light){0};
+    return (Ray){
+        .heading = {direction[0], rise, direction[2]},
+        .air = air_light(direction),
+        .seen = seen,
+        .clear = 1,
+        // They keep off the sun, and thin out overhead, where they would be seen from too close.
+        .parting = 0.4f / (1 + 70 * away) + 0.07f * smooth_ramp(0.25f, 0.6f, direction[1]),
+        .glare = 1 + 0.8f / (1 + 7 * away),
+        .distance = (CLOUD_BASE + 0.004f * jitter) / rise,
+        .end = at_most(CLOUD_TOP / rise, FARTHEST),
+    };
+}
+
+// The light that the cloud where a ray has got to sends back along it.
+static inline Light cloud_light(const Weather *weather, const Ray *ray) {
+    const Light underside = {0.33f, 0.45f, 0.62f}, crown = {0.52f, 0.62f, 0.78f};
+    const Light sunlight = {0.66f, 0.54f, 0.37f};
+    Vector place = ray->heading * ray->distance;
+    Vector sunward = place + (SUN + (Vector){0, 0.6f}) * 0.07f;
+    float beyond = carve(weather, sunward, heap_depth(weather, sunward) - ray->parting);
+    float shadow = 21 * at_least(beyond + 0.015f, 0);
+    Light light = light_mix(underside, crown, ramp(CLOUD_BASE, CLOUD_BASE + 0.4f, place[1])) +
+                  sunlight * (ray->glare / (1 + shadow * (ray->glare + shadow)));
+    return light_mix(ray->air, light, square(1 - ray->distance / FARTHEST));
+}
+
+// Gathers the light at a ray's depth and moves it on. False once it has nothing more to see.
+static inline bool ray_advance(const Weather *weather, Ray *ray) {
+    float step = 0.025f + 0.007f * ray->distance;
+    if (ray->depth > 0) {
+        float thickness = 260 * ray->depth * step, left = ray->clear / square(1 + thickness);
+        *ray->seen += cloud_light(weather, ray) * (ray->clear - left);
+        ray->clear = left;
     }
-    sum += air * clear;
-    sum[3] = clear;
-    return sum;
+    ray->distance += at_least(step, -2.2f * ray->depth);
+    if (ray->distance < ray->end && ray->clear > 0.06f)
+        return true;
+    *ray->seen += ray->air * ray->clear;
+    return false;
+}
+
+// One ray's steps each wait for the last, so a row's rays take turns and the processor overlaps
+// them.
+static void march(const Weather *weather, Ray *rays, int count) {
+    while (count > 0) {
+        for (Ray *ray = rays; ray < rays + count; ray++)
+            ray->depth = heap_depth(weather, ray->heading * ray->distance) - ray->parting;
+        for (Ray *ray = rays; ray < rays + count; ray++)
+            ray->depth = ray->depth > 0 ? carve(weather, ray->heading * ray->distance, ray->depth)
+                                        : ray->depth - 0.15f * CARVING;
+        for (int i = count - 1; i >= 0; i--)
+            if (!ray_advance(weather, &rays[i]))
+                rays[i] = rays[--count];
+    }
 }
 
 static void paint_row(void *context, int row) {
     const Weather *weather = context;
-    int size = weather->dome.width;
+    int size = weather->dome.width, count = 0;
+    g_autofree Ray *rays = g_new(Ray, size);
     for (int column = 0; column < size; column++) {
-        float x = (((float)column + 0.5f) / (float)size - 0.5f) / DOME_RADIUS;
-        float z = (((float)row + 0.5f) / (float)size - 0.5f) / DOME_RADIUS;
-        Vector direction = normalised((Vector){2 * x, at_least(1 - x * x - z * z, 0), 2 * z});
-        weather->dome.cells[row * size + column] =
-            march(weather, direction, scatter(row * size + column));
+        float x = texel_middle(column, size) / DOME_REACH, z = texel_middle(row, size) / DOME_REACH;
+        float up = 1 - x * x - z * z;
+        int cell = row * size + column;
+        if (up > -8 / (float)size)
+            rays[count++] = ray_new(normalised((Vector){2 * x, at_least(up, 0), 2 * z}),
+                                    scatter(cell), &weather->dome.cells[cell]);
     }
+    march(weather, rays, count);
 }
 
 Raster clouds_paint(int size, const Raster *noise) {

@@ -89,8 +89,7 @@ static float distance_to_grid(float position) {
     return fabsf(quarters - (float)(int)(quarters + 0.5f)) / 4;
 }
 
-static Light shade(const void *scene, Face face, float across, float down) {
-    float texel = 2 / (float)((const Cube *)scene)->size;
+static Light shade(Face face, float across, float down, float texel) {
     float grid = at_most(distance_to_grid(across), distance_to_grid(down));
     float edge = 1 - at_least(fabsf(across), fabsf(down));
     float ink = 0.1f * coverage(grid, 0.004f, texel) + 0.7f * coverage(edge, 0.012f, texel) +
@@ -99,6 +98,12 @@ static Light shade(const void *scene, Face face, float across, float down) {
     return light_mix(faces[face].colour, (Light){1, 1, 1}, at_most(ink, 1));
 }
 
+static void shade_row(const void *scene, Face face, float down, int size, Light *row) {
+    (void)scene;
+    for (int x = 0; x < size; x++)
+        row[x] = shade(face, texel_middle(x, size), down, 2 / (float)size);
+}
+
 void compass_paint(const Cube *cube) {
-    paint_cube(cube, shade, cube);
+    paint_cube(cube, shade_row, NULL);
 }

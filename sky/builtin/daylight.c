@@ -9,47 +9,60 @@
 #include "sky/builtin/paint.h"
 
 typedef struct {
-    Raster noise, dome, hills;
+    Raster ripples, dome, hills;
 } Scene;
 
-static inline Light above_water(const Scene *scene, Vector direction, float sun_strength) {
-    Light sky = clouds_towards(&scene->dome, direction);
-    float sun = sun_strength * sky[3] / square(1 + 2600 * angle_from_sun(direction));
-    Light land = hills_towards(&scene->hills, direction);
-    return land + (sky + (Light){1, 0.92f, 0.72f} * sun) * (1 - land[3]);
-}
-
-static Light water(const Scene *scene, Vector direction) {
-    const Light deep = {0.006f, 0.065f, 0.125f};
-    float dip = -direction[1], u = direction[0] / (dip + 0.01f), v = direction[2] / (dip + 0.01f);
+// Turns a downward direction into the one that the water mirrors. Its spare lane is how much is
+// mirrored, the rest being the water's own colour.
+static inline Vector off_the_water(const Raster *noise, Vector direction) {
+    float dip = -direction[1], reach = 1 / (dip + 0.01f);
+    float u = direction[0] * reach, v = direction[2] * reach;
     // Ripples fade where they would be finer than a texel.
     Light ripple =
-        raster_at(&scene->noise, 0.021f * u + 0.004f * v, 0.034f * v) * ramp(0, 0.12f, dip) * 0.6f +
-        raster_at(&scene->noise, 0.17f * u - 0.05f * v, 0.29f * v + 0.07f * u) *
-            ramp(0.03f, 0.3f, dip);
-    Vector normal = {0.05f * ripple[0], 1, 0.075f * ripple[1]};
-    float facing = -dot(direction, normal);
+        raster_at(noise, 0.085f * u - 0.02f * v, 0.17f * v + 0.03f * u) * ramp(0.01f, 0.45f, dip);
+    Vector normal = {0.06f * ripple[0], 1, 0.11f * ripple[1]};
+    float facing = -dot(direction, normal), grazing = 1 - ramp(0, 1, facing);
     Vector mirrored = direction + normal * (2 * facing);
-    mirrored[1] = fabsf(mirrored[1]);
-    float grazing = 1 - ramp(0, 1, facing), shine = 0.12f + 0.74f * grazing * square(grazing);
-    Light reflection = above_water(scene, normalised(mirrored), 8);
-    return light_mix(deep, reflection * (Light){0.86f, 0.96f, 1}, shine);
+    return (Vector){mirrored[0], fabsf(mirrored[1]), mirrored[2],
+                    0.14f + 0.62f * grazing * square(grazing) + 0.05f * ripple[2]};
 }
 
-static Light shade(const void *scene, Face face, float across, float down) {
-    float towards[3];
-    face_direction(face, across, down, towards);
-    Vector direction = normalised((Vector){towards[0], towards[1], towards[2]});
-    return direction[1] >= 0 ? above_water(scene, direction, 3) : water(scene, direction);
+static inline Light above_water(const Scene *scene, Vector direction) {
+    Light light = clouds_towards(&scene->dome, direction);
+    if (direction[1] >= HILLS_SLOPE)
+        return light;
+    Light land = hills_towards(&scene->hills, direction);
+    return land + light * (1 - land[3]);
+}
+
+// In short loops, whose rounds the processor can overlap. The row holds directions, then light.
+static void shade_row(const void *context, Face face, float down, int size, Light *row) {
+    const Scene *scene = context;
+    const Light deep = {0.004f, 0.095f, 0.19f}, wet = {0.88f, 0.97f, 1};
+    Vector middle = {0}, edge = {0};
+    face_direction(face, 0, down, (float *)&middle);
+    face_direction(face, 1, down, (float *)&edge);
+    for (int x = 0; x < size; x++)
+        row[x] = normalised(light_mix(middle, edge, texel_middle(x, size)));
+    if (middle[1] >= 0) {
+        for (int x = 0; x < size; x++)
+            row[x] = above_water(scene, row[x]);
+        return;
+    }
+    for (int x = 0; x < size; x++)
+        row[x] = off_the_water(&scene->ripples, row[x]);
+    for (int x = 0; x < size; x++)
+        row[x] = light_mix(deep, above_water(scene, row[x]) * wet, row[x][3]);
 }
 
 void daylight_paint(const Cube *cube) {
     int size = 1 << g_bit_storage(MAX(cube->size, 64) - 1);
-    Scene scene = {.noise = raster_noise(512, 8, 0.5f)};
-    scene.dome = clouds_paint(size, &scene.noise);
-    scene.hills = hills_paint(4 * size, &scene.noise);
-    paint_cube(cube, shade, &scene);
-    g_free(scene.noise.cells);
+    Raster noise = raster_noise(512, 8, 0.5f);
+    Scene scene = {raster_noise(256, 16, 0.65f), clouds_paint(size, &noise),
+                   hills_paint(4 * size, &noise)};
+    paint_cube(cube, shade_row, &scene);
+    g_free(noise.cells);
+    g_free(scene.ripples.cells);
     g_free(scene.dome.cells);
     g_free(scene.hills.cells);
 }

@@ -4,7 +4,12 @@
 #include "sky/cube.h"
 #include "sky/light.h"
 
-// The light at a point of a face, as face_direction() counts it. Called from several threads.
-typedef Light Shader(const void *scene, Face face, float across, float down);
+// Gives the light of one row of a face, `size` texels long. Called from several threads.
+typedef void RowShader(const void *scene, Face face, float down, int size, Light *row);
 
-void paint_cube(const Cube *cube, Shader *shader, const void *scene);
+void paint_cube(const Cube *cube, RowShader *shader, const void *scene);
+
+// The middle of a texel along a face, as face_direction() counts it.
+static inline float texel_middle(int index, int size) {
+    return (float)(2 * index + 1 - size) / (float)size;
+}

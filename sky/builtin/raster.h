@@ -11,16 +11,18 @@ typedef struct {
 // All zero.
 Raster raster_new(int width, int height);
 
+typedef int Indices __attribute__((vector_size(16)));
+
 // Blends the four nearest cells. The raster spans 0 to 1.
 static inline Light raster_at(const Raster *raster, float u, float v) {
-    int width = raster->width, height = raster->height;
-    float x = u * (float)width - 0.5f, y = v * (float)height - 0.5f;
-    int left = (int)x - (x < 0), top = (int)y - (y < 0);
-    const Light *upper = raster->cells + (top & (height - 1)) * width;
-    const Light *lower = raster->cells + ((top + 1) & (height - 1)) * width;
-    int a = left & (width - 1), b = (left + 1) & (width - 1);
-    return light_mix(light_mix(upper[a], upper[b], x - (float)left),
-                     light_mix(lower[a], lower[b], x - (float)left), y - (float)top);
+    Indices size = {raster->width, raster->height, raster->width, raster->height};
+    Light place = (Light){u, v, u, v} * __builtin_convertvector(size, Light) - 0.5f;
+    Indices whole = __builtin_convertvector(place, Indices) + (place < 0);
+    Light part = place - __builtin_convertvector(whole, Light);
+    Indices at = (whole + (Indices){0, 0, 1, 1}) & (size - 1);
+    const Light *upper = raster->cells + at[1] * size[0], *lower = raster->cells + at[3] * size[0];
+    return light_mix(light_mix(upper[at[0]], upper[at[2]], part[0]),
+                     light_mix(lower[at[0]], lower[at[2]], part[0]), part[1]);
 }
 
 // Four unrelated fractal noises, mostly within -0.5 to 0.5. The coarsest octave has `waves` across
