@@ -11,10 +11,8 @@
 
 // TGA is last, since it has no magic number.
 static const Reader *const readers[] = {
-    &png_reader,
-    &jpeg_reader,
-    &bmp_reader,
-    &tga_reader,
+    &png_reader, &jpeg_reader, &webp_reader, &bmp_reader,  &radiance_reader,
+    &exr_reader, &dds_reader,  &ktx_reader,  &ktx2_reader, &tga_reader,
 };
 
 static const Reader *reader_for(Bytes start) {

@@ -20,6 +20,9 @@ typedef struct {
 // the caller has checked. It may be called from any thread.
 typedef bool BlockDecoder(unsigned gl_format, Bytes blocks, Image *into, Error *error);
 
+// The most memory that one call of a BlockDecoder may take.
+#define BLOCK_DECODER_BYTES (32 * MIB)
+
 // How much of a file's start image_is_known() needs.
 enum { IMAGE_SNIFF_BYTES = 512 };
 

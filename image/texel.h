@@ -9,6 +9,9 @@
 
 typedef uint32_t Texel;
 
+// The fourth byte of an 8-bit texel.
+#define TEXEL_OPAQUE 0xFF000000u
+
 // The brightest light that an HDR texel holds.
 #define TEXEL_MAX_LIGHT 65408.0f
 

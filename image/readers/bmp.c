@@ -159,9 +159,9 @@ static bool write_plain(const Bmp *bmp, Bytes file, uint8_t *plain, Error *error
 static Bytes profile_of(const Bmp *bmp, Bytes file) {
     const uint8_t *info = file.data + FILE_HEADER;
     Bytes profile = {0};
-    if (bmp->header_bytes == V5_HEADER && little32(info + 56) == EMBEDDED_PROFILE &&
-        take_bytes(&file, (uint64_t)FILE_HEADER + little32(info + 112), NULL))
-        take_bytes(&file, little32(info + 116), &profile);
+    if (bmp->header_bytes == V5_HEADER && little32(info + 56) == EMBEDDED_PROFILE)
+        slice_bytes(file, (uint64_t)FILE_HEADER + little32(info + 112), little32(info + 116),
+                    &profile);
     return profile;
 }
 

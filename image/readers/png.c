@@ -3,9 +3,9 @@
 #include <isa-l/crc.h>
 #include <stdlib.h>
 
-#include "image/readers/inflate.h"
 #include "image/readers/samples.h"
 #include "image/readers/stb.h"
+#include "image/readers/unpack.h"
 
 enum { IHDR_BYTES = 13, MAX_PROFILE_BYTES = 4 << 20 };
 enum { GREY = 0, RGB = 2, PALETTE = 3, GREY_ALPHA = 4, RGB_ALPHA = 6 };

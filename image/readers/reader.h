@@ -25,7 +25,8 @@ typedef struct {
     bool (*decode)(Bytes file, BlockDecoder *blocks, Image *into, Error *error);
 } Reader;
 
-extern const Reader png_reader, jpeg_reader, bmp_reader, tga_reader;
+extern const Reader png_reader, jpeg_reader, webp_reader, bmp_reader, radiance_reader, exr_reader,
+    dds_reader, ktx_reader, ktx2_reader, tga_reader;
 
 // Refuses a size that is empty or absurd, so that sums on an accepted one cannot overflow.
 bool header_set_size(Header *header, int64_t width, int64_t height, Error *error);
@@ -50,6 +51,11 @@ static inline bool take_bytes(Bytes *rest, uint64_t size, Bytes *taken) {
         *taken = (Bytes){rest->data, size};
     *rest = (Bytes){rest->data + size, rest->size - size};
     return true;
+}
+
+// False unless all `size` bytes from `offset` are there.
+static inline bool slice_bytes(Bytes bytes, uint64_t offset, uint64_t size, Bytes *slice) {
+    return take_bytes(&bytes, offset, NULL) && take_bytes(&bytes, size, slice);
 }
 
 static inline uint16_t little16(const uint8_t *at) {

@@ -8,8 +8,6 @@
 
 enum { ROWS_PER_TASK = 128, PROBE_STEPS = 9 };
 
-#define OPAQUE 0xFF000000u
-
 typedef struct {
     const Samples *samples;
     Image *into;
@@ -89,7 +87,7 @@ static void convert_without_profile(const Samples *samples, const void *row, siz
             g = (g * white + 127) / 255;
             b = (b * white + 127) / 255;
         }
-        texels[x] = r | g << 8 | b << 16 | OPAQUE;
+        texels[x] = r | g << 8 | b << 16 | TEXEL_OPAQUE;
     }
 }
 
@@ -107,7 +105,7 @@ static void convert_rows(void *context, int task) {
         }
         cmsDoTransform(conversion->transform, row, texels, width);
         for (size_t x = 0; x < width; x++)
-            texels[x] |= OPAQUE;
+            texels[x] |= TEXEL_OPAQUE;
     }
 }
 

@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "image/readers/inflate.h"
 #include "image/readers/samples.h"
+#include "image/readers/unpack.h"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
