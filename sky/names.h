@@ -11,3 +11,25 @@ bool face_of_field(const char *field, Face *face);
 // gives "". Otherwise NULL. One name alone can mislead ("loft.hdr"), so look for a set that shares
 // a stem.
 char *face_file_stem(const char *name);
+
+typedef enum {
+    NAMING_NONE,
+    NAMING_WORD,   // front, _bk, u, north
+    NAMING_QUAKE,  // ft: a word that tells Quake's convention from the others
+    NAMING_AXIS,   // px, negative_z, +y
+    NAMING_NUMBER, // 0 to 6, in an order that the name does not tell
+} Naming;
+
+typedef struct {
+    Naming naming;
+    int index;    // the Face, or the number
+    char *stem;   // as from face_file_stem(); NULL with NAMING_NONE
+    int set_size; // how many different faces the names give with this stem
+    bool plain;   // a whole word of several letters, which is seldom there by chance
+} FaceName;
+
+// Reads names together, each in the way that makes the fullest set. That settles what one name
+// cannot: "castleft" beside "castlebk" is a front, and beside "castright" a left. So prefer this
+// to face_file_stem() for sorting a folder's files into skies.
+void face_names_read(const char *const *names, int count, FaceName *read);
+void face_names_clear(FaceName *read, int count);

@@ -1,0 +1,250 @@
+#include "sky/names.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { MAX_NAME = 255, MAX_READINGS = 12, MAX_NUMBER = 6 };
+
+#define SEPARATORS " _-.,()[]"
+
+// Spellings end at a space. In one, `_` stands for a separator or none.
+static const char *const side_words[FACE_COUNT] = {
+    [FACE_RIGHT] = "right rt r east e right1",
+    [FACE_LEFT] = "left lf lt l west w left2",
+    [FACE_UP] = "up top tp u t zenith ceiling top3",
+    [FACE_DOWN] = "down bottom dn dwn bot btm bt d nadir floor bottom4",
+    [FACE_FRONT] = "front forward fwd fr ft f north n front5",
+    [FACE_BACK] = "back backward rear behind bk b south s back6",
+};
+
+#define POSITIVE(a)                                                                                \
+    "p" a " " a "p pos_" a " " a "_pos positive_" a " " a "_positive plus_" a " " a "_plus +" a    \
+    " " a "+"
+#define NEGATIVE(a)                                                                                \
+    "n" a " " a "n neg_" a " " a "_neg negative_" a " " a "_negative minus_" a " " a "_minus -" a  \
+    " " a "-"
+static const char *const axis_words[FACE_COUNT] = {POSITIVE("x"), NEGATIVE("x"), POSITIVE("y"),
+                                                   NEGATIVE("y"), POSITIVE("z"), NEGATIVE("z")};
+
+// One way to take a name: the bytes from `start` to `end` say the face.
+typedef struct {
+    Naming naming;
+    int index;
+    int start, end;
+    bool whole; // those bytes are a word of their own
+} Reading;
+
+typedef struct {
+    char text[MAX_NAME + 1]; // without folder or extension
+    char lower[MAX_NAME + 1];
+    int length;
+    Reading readings[MAX_READINGS];
+    int reading_count;
+} Name;
+
+bool face_of_field(const char *field, Face *face) {
+    static const char *const fields[FACE_COUNT][4] = {
+        {"right", "px", "posx"},          {"left", "nx", "negx"},  {"up", "py", "posy", "top"},
+        {"down", "ny", "negy", "bottom"}, {"front", "pz", "posz"}, {"back", "nz", "negz"}};
+    for (Face each = 0; each < FACE_COUNT; each++) {
+        for (int i = 0; i < 4 && fields[each][i]; i++) {
+            if (g_ascii_strcasecmp(field, fields[each][i]) == 0) {
+                *face = each;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_separator(char c) {
+    return c && strchr(SEPARATORS, c);
+}
+
+// Whether one word ends and another starts here: "sky_|up", "Sky|Up", "HDR|Up", "sky2|up".
+static bool is_boundary(const Name *name, int at) {
+    if (at == 0 || at == name->length)
+        return true;
+    char before = name->text[at - 1], after = name->text[at];
+    if (!g_ascii_isalnum(before) || !g_ascii_isalnum(after) ||
+        g_ascii_isdigit(before) != g_ascii_isdigit(after))
+        return true;
+    return g_ascii_isupper(after) &&
+           (g_ascii_islower(before) || g_ascii_islower(name->text[at + 1]));
+}
+
+// Where the spelling ends if the name has it at `at`, or else 0.
+static int match(const Name *name, int at, const char *spelling) {
+    for (; *spelling && *spelling != ' '; spelling++) {
+        if (*spelling == '_')
+            at += is_separator(name->text[at]);
+        else if (name->lower[at] == *spelling)
+            at++;
+        else
+            return 0;
+    }
+    return at;
+}
+
+// How likely a reading is, where no other name helps.
+static int rank(const Name *name, const Reading *reading) {
+    int length = reading->end - reading->start;
+    bool last = reading->end == name->length, first = reading->start == 0;
+    int kind = 0;
+    if (reading->naming == NAMING_NUMBER)
+        kind = 1;
+    else if (reading->whole && length > 1)
+        kind = 4;
+    else if (last)
+        kind = 3;
+    else if (reading->whole || (first && length > 3))
+        kind = 2;
+    return (kind * 3 + (last ? 2 : first)) * MAX_NAME + length;
+}
+
+// Keeps the likeliest readings.
+static void add_reading(Name *name, Reading reading) {
+    if (name->reading_count < MAX_READINGS) {
+        name->readings[name->reading_count++] = reading;
+        return;
+    }
+    Reading *least = name->readings;
+    for (int i = 1; i < MAX_READINGS; i++)
+        if (rank(name, &name->readings[i]) < rank(name, least))
+            least = &name->readings[i];
+    if (rank(name, &reading) > rank(name, least))
+        *least = reading;
+}
+
+static void find_words(Name *name, int at, const char *spellings, Naming naming, Face face) {
+    for (const char *spelling = spellings; spelling; spelling = strchr(spelling, ' ')) {
+        spelling += *spelling == ' ';
+        int end = match(name, at, spelling);
+        if (!end)
+            continue;
+        bool starts = is_boundary(name, at), ends = is_boundary(name, end);
+        bool quake = end - at == 2 && g_str_has_prefix(spelling, "ft");
+        if (end - at > 1 ? ends || at == 0 : starts && ends)
+            add_reading(name,
+                        (Reading){quake ? NAMING_QUAKE : naming, face, at, end, starts && ends});
+    }
+}
+
+static void find_number(Name *name, int at) {
+    if (!g_ascii_isdigit(name->text[at]) || (at > 0 && g_ascii_isdigit(name->text[at - 1])))
+        return;
+    char *end;
+    guint64 number = g_ascii_strtoull(name->text + at, &end, 10);
+    if (number <= MAX_NUMBER && !g_ascii_isalpha(*end))
+        add_reading(name, (Reading){NAMING_NUMBER, (int)number, at, (int)(end - name->text), true});
+}
+
+static int skip_separators_back(const Name *name, int at) {
+    while (at > 0 && is_separator(name->text[at - 1]))
+        at--;
+    return at;
+}
+
+// Sets made for Unity say each face two or three times, as in "Cam_2_Left+X". The axis is the one
+// to trust, and the others are no part of the stem.
+static void join_repeats(Name *name, Reading *axis) {
+    int word_end = skip_separators_back(name, axis->start);
+    for (int i = 0; i < name->reading_count; i++) {
+        const Reading *word = &name->readings[i];
+        bool agrees = word->index / 2 == axis->index / 2;
+        if (word->naming != NAMING_WORD || !word->whole || word->end != word_end || !agrees)
+            continue;
+        axis->start = word->start;
+        int camera = skip_separators_back(name, word->start) - (int)strlen("cam_0");
+        if (camera >= 0 && match(name, camera, "cam_"))
+            axis->start = camera;
+    }
+}
+
+static void parse(const char *path, Name *name) {
+    for (const char *c = path; *c; c++)
+        if (*c == '/' || *c == '\\')
+            path = c + 1;
+    *name = (Name){0};
+    if (g_strlcpy(name->text, path, sizeof name->text) > MAX_NAME)
+        name->text[0] = '\0';
+    char *dot = strrchr(name->text, '.');
+    if (dot && strlen(dot + 1) >= 3)
+        *dot = '\0';
+    name->length = (int)strlen(name->text);
+    for (int at = 0; at < name->length; at++)
+        name->lower[at] = g_ascii_tolower(name->text[at]);
+    for (int at = 0; at < name->length; at++) {
+        for (Face face = 0; face < FACE_COUNT; face++) {
+            find_words(name, at, side_words[face], NAMING_WORD, face);
+            find_words(name, at, axis_words[face], NAMING_AXIS, face);
+        }
+        find_number(name, at);
+    }
+    for (int i = 0; i < name->reading_count; i++)
+        if (name->readings[i].naming == NAMING_AXIS)
+            join_repeats(name, &name->readings[i]);
+}
+
+static char *stem_of(const Name *name, const Reading *reading) {
+    int before = skip_separators_back(name, reading->start);
+    const char *after = name->text + reading->end;
+    after += strspn(after, SEPARATORS);
+    return g_strdup_printf("%.*s%s%s", before, name->text, before && *after ? "_" : "", after);
+}
+
+// What the readings of one set have in common.
+static char *set_key(const Name *name, const Reading *reading) {
+    g_autofree char *stem = stem_of(name, reading);
+    g_autofree char *lower = g_ascii_strdown(stem, -1);
+    return g_strconcat(reading->naming == NAMING_NUMBER ? "#" : "=", lower, NULL);
+}
+
+static FaceName best_reading(const Name *name, GHashTable *sets) {
+    const Reading *best = NULL;
+    int best_size = 0;
+    for (int i = 0; i < name->reading_count; i++) {
+        const Reading *reading = &name->readings[i];
+        g_autofree char *key = set_key(name, reading);
+        int size = __builtin_popcount(GPOINTER_TO_UINT(g_hash_table_lookup(sets, key)));
+        size = MIN(size, FACE_COUNT);
+        if (!best || size > best_size ||
+            (size == best_size && rank(name, reading) > rank(name, best))) {
+            best = reading;
+            best_size = size;
+        }
+    }
+    if (!best)
+        return (FaceName){.naming = NAMING_NONE};
+    bool plain = best->naming != NAMING_NUMBER && best->whole && best->end - best->start > 1;
+    return (FaceName){best->naming, best->index, stem_of(name, best), best_size, plain};
+}
+
+void face_names_read(const char *const *names, int count, FaceName *read) {
+    // From each set's key to a bit for each face that it has.
+    g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Name name;
+    for (int i = 0; i < count; i++) {
+        parse(names[i], &name);
+        for (int r = 0; r < name.reading_count; r++) {
+            char *key = set_key(&name, &name.readings[r]);
+            guint faces = GPOINTER_TO_UINT(g_hash_table_lookup(sets, key));
+            g_hash_table_insert(sets, key, GUINT_TO_POINTER(faces | 1u << name.readings[r].index));
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        parse(names[i], &name);
+        read[i] = best_reading(&name, sets);
+    }
+}
+
+void face_names_clear(FaceName *read, int count) {
+    for (int i = 0; i < count; i++)
+        g_clear_pointer(&read[i].stem, g_free);
+}
+
+char *face_file_stem(const char *name) {
+    FaceName read;
+    face_names_read(&name, 1, &read);
+    return read.stem;
+}
