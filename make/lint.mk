@@ -2,9 +2,13 @@
 
 C_FILES := $(filter $(ONLY)%,$(foreach folder,$(FOLDERS) client tests bench,\
 	$(wildcard $(folder)/*.[ch] $(folder)/*/*.[ch])))
+PYTHON_FILES := $(filter $(ONLY)%,$(wildcard bench/*.py bench/*/*.py))
 
 lint: $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(C_FILES)))
-	@clang-format --dry-run --Werror $(C_FILES)
+	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
+	@$(if $(PYTHON_FILES),black --quiet --check --diff $(PYTHON_FILES))
+	@$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
+	@$(if $(PYTHON_FILES),mypy --no-error-summary $(PYTHON_FILES))
 
 build/lint/%.ok: %.c .clang-tidy | $(GLAD)/src/gl.c
 	@echo "  TIDY $<"
@@ -13,4 +17,5 @@ build/lint/%.ok: %.c .clang-tidy | $(GLAD)/src/gl.c
 	@touch $@
 
 format:
-	@clang-format -i $(C_FILES)
+	@$(if $(C_FILES),clang-format -i $(C_FILES))
+	@$(if $(PYTHON_FILES),black --quiet $(PYTHON_FILES))

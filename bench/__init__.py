@@ -1,0 +1,1 @@
+"""Measures skyboxd beside OpenCV and ffmpeg. docs/speed.md gives the method."""

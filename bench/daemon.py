@@ -1,0 +1,108 @@
+"""Runs skyboxd on loopback, and talks to it as any client would."""
+
+import itertools
+import json
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import psutil
+
+from bench.geometry import Camera
+from bench.skies import Sky
+
+BOUNDARY = "2f6c1d0e9b7a4c58"
+serials = itertools.count()
+
+
+def form(sky: Sky) -> bytes:
+    """An upload that no cache has seen: one file gains a few bytes past its picture's end."""
+    pieces = []
+    for path in sky.files:
+        disposition = f'Content-Disposition: form-data; name="file"; filename="{path.name}"'
+        pieces += [f"\r\n--{BOUNDARY}\r\n{disposition}\r\n\r\n".encode(), path.read_bytes()]
+    return b"".join([*pieces, f"{next(serials)}\r\n--{BOUNDARY}--\r\n".encode()])
+
+
+class Client:
+    """One connection, kept alive. Any answer but a success ends the benchmark."""
+
+    def __init__(self, port: int) -> None:
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=300)
+        self._last_used = 0.0
+
+    def request(self, path: str, body: bytes | None = None, **query: object) -> bytes:
+        if time.monotonic() - self._last_used > 5:  # the daemon hangs up on idle clients
+            self._connection.close()
+        target = f"{path}?{urlencode(query)}"
+        headers = {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"} if body else {}
+        self._connection.request("POST" if body else "GET", target, body, headers)
+        response = self._connection.getresponse()
+        content = response.read()
+        self._last_used = time.monotonic()
+        if response.status >= 300:
+            raise SystemExit(f"{target}: {response.status} {content.decode()}")
+        return content
+
+    def upload(self, body: bytes, **query: object) -> Any:
+        """Stores a form(), and returns its record."""
+        return json.loads(self.request("/skyboxes", body, **query))
+
+    def render(self, sky_id: str, camera: Camera, size: tuple[int, int], **query: object) -> bytes:
+        view = {"yaw": camera.yaw, "pitch": camera.pitch, "width": size[0], "height": size[1]}
+        return self.request("/render", None, id=sky_id, **view, **query)
+
+    def metric(self, name: str) -> float:
+        lines = self.request("/metrics").decode().splitlines()
+        return next(float(line.split()[1]) for line in lines if line.startswith(f"{name} "))
+
+
+class Daemon(Client):
+    def __init__(self, pid: int, port: int) -> None:
+        super().__init__(port)
+        self.port = port
+        self._process = psutil.Process(pid)
+
+    def cpu_seconds(self) -> float:
+        """Of all its threads, in user space and the kernel."""
+        return time.clock_gettime(~self._process.pid << 3 | 2)  # as clock_getcpuclockid() gives it
+
+    def resident_bytes(self) -> int:
+        """Its own and its children's."""
+        total = 0
+        for process in [self._process, *self._process.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+        return total
+
+
+def wait_for_port(process: "subprocess.Popen[bytes]", log: Path) -> int:
+    deadline = time.monotonic() + 60
+    while process.poll() is None and time.monotonic() < deadline:
+        if found := re.search(r"listening on http://127\.0\.0\.1:(\d+)\D", log.read_text()):
+            return int(found[1])
+        time.sleep(0.002)
+    raise SystemExit(f"skyboxd did not start:\n{log.read_text()}")
+
+
+@contextmanager
+def run_daemon(build: Path, data: Path | None = None, **options: object) -> Iterator[Daemon]:
+    """`options` are flags, as in cache_mb=64. With no `data` it starts empty and leaves nothing."""
+    with tempfile.TemporaryDirectory(dir=build / "bench") as scratch:
+        log = Path(scratch, "log")
+        options = {"listen": "127.0.0.1:0", "data": data or Path(scratch, "data"), **options}
+        command = [str(build / "skyboxd")]
+        for name, value in options.items():
+            command += [f"--{name.replace('_', '-')}", str(value)]
+        with log.open("wb") as errors, subprocess.Popen(command, stderr=errors) as process:
+            try:
+                yield Daemon(process.pid, wait_for_port(process, log))
+            finally:
+                process.terminate()
