@@ -1,0 +1,137 @@
+#include "sky/assemble/canvas.h"
+
+#include <math.h>
+
+enum {
+    SAME_COLOR = 6, // of 255: what compression does to a plain colour
+    DIFFERENT_COLOR = 24,
+    BLANK_ROWS = 64, // rows of a cell that are looked at
+};
+
+// In a sky that joins, no seam has more than this share of the error between unrelated edges,
+// unless that is itself too faint to tell anything, as in a field of stars.
+static const float JOINED_SHARE = 0.35f, FAINT_ERROR = 12;
+
+static int distance(const Image *image, Texel a, Texel b) {
+    if (image->hdr)
+        return a == b ? 0 : 255;
+    int most = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        most = MAX(most, abs((int)(a >> shift & 255) - (int)(b >> shift & 255)));
+    return most;
+}
+
+static Texel texel_at(const Image *image, int x, int y) {
+    return image->texels[(size_t)y * image->width + x];
+}
+
+// Its rim is left out, since faces bleed into it.
+static bool is_blank(const Image *image, const Placement *cell, Texel canvas) {
+    int rim = cell->width / 8, end = cell->width - rim;
+    for (int y = rim; y < end; y += 1 + cell->width / BLANK_ROWS)
+        for (int x = rim; x < end; x++)
+            if (distance(image, texel_at(image, cell->x + x, cell->y + y), canvas) > SAME_COLOR)
+                return false;
+    return true;
+}
+
+// How many texels of a whole row or column, `depth` in from an edge, are not the canvas.
+static int count_painted(const Image *image, Edge edge, int depth, Texel canvas) {
+    bool row = edge == EDGE_TOP || edge == EDGE_BOTTOM;
+    int x = edge == EDGE_RIGHT ? image->width - 1 - depth : depth;
+    int y = edge == EDGE_BOTTOM ? image->height - 1 - depth : depth, count = 0;
+    for (int i = 0; i < (row ? image->width : image->height); i++)
+        count +=
+            distance(image, texel_at(image, row ? i : x, row ? y : i), canvas) > DIFFERENT_COLOR;
+    return count;
+}
+
+// Bare canvas, and then at once the straight edge of a face: not a sky that fades to its colour.
+static int margin_at(const Image *image, Edge edge, int size, Texel canvas) {
+    int depth = 0;
+    while (depth < size && count_painted(image, edge, depth, canvas) == 0)
+        depth++;
+    bool sharp = depth < size && count_painted(image, edge, depth + 1, canvas) > size / 2;
+    return sharp ? depth : 0;
+}
+
+static bool check_margins(const Draft *draft, const Image *image, Texel canvas, Error *error) {
+    int size = draft->face_size, margins[EDGE_COUNT], count = 0;
+    for (Edge edge = 0; edge < EDGE_COUNT; edge++)
+        count += (margins[edge] = margin_at(image, edge, size, canvas)) > 0;
+    // Test patterns draw a frame round each face, and so between faces too.
+    bool framed = count_painted(image, EDGE_LEFT, size, canvas) == 0 &&
+                  count_painted(image, EDGE_TOP, size, canvas) == 0;
+    if (count < 2 || framed)
+        return true;
+    error_set(error, ERROR_UNKNOWN_LAYOUT, NULL,
+              "is %dx%d, but the cross in it has margins (top %d, right %d, bottom %d, left %d), "
+              "which would show as stripes; crop them off",
+              image->width, image->height, margins[EDGE_TOP], margins[EDGE_RIGHT],
+              margins[EDGE_BOTTOM], margins[EDGE_LEFT]);
+    return draft_blame(draft, 0, error);
+}
+
+static unsigned cells_used(const Fit *fit) {
+    unsigned cells = 0;
+    for (Face face = 0; face < FACE_COUNT; face++)
+        cells |= 1u << fit->faces[face].tile;
+    return cells;
+}
+
+bool canvas_study(Draft *draft, const Image *image, bool *plain, Error *error) {
+    *plain = false;
+    if (draft->layout != LAYOUT_HCROSS && draft->layout != LAYOUT_VCROSS)
+        return true;
+    // One of the top corners is outside every cross.
+    Texel corners[] = {texel_at(image, 0, 0), texel_at(image, image->width - 1, 0)};
+    for (int corner = 0; corner < 2 && !*plain; corner++) {
+        if (!check_margins(draft, image, corners[corner], error))
+            return false;
+        unsigned painted = 0;
+        for (int tile = 0; tile < draft->tile_count; tile++)
+            painted |= (unsigned)!is_blank(image, &draft->tiles[tile], corners[corner]) << tile;
+        int kept = 0;
+        for (int i = 0; i < draft->proposal_count; i++)
+            if ((painted & ~cells_used(&draft->proposals[i])) == 0)
+                draft->proposals[kept++] = draft->proposals[i];
+        if (kept > 0)
+            draft->proposal_count = kept;
+        *plain = kept > 0 && __builtin_popcount(painted) >= FACE_COUNT - 1;
+    }
+    return true;
+}
+
+static bool every_seam_joins(Seams *seams, const Fit *fit, Loop loop, float chance_error) {
+    for (int i = 0; i < SEAMS_IN_LOOP; i++) {
+        Step step = seams_one(seams, fit, loop, i);
+        if (!step_joins(step) ||
+            (chance_error > FAINT_ERROR && step.error > JOINED_SHARE * chance_error))
+            return false;
+    }
+    return true;
+}
+
+// A photograph runs on across the cells' borders, but for a horizon or a wall that lies on one.
+static bool is_divided(const Draft *draft, Seams *seams) {
+    int beside = 0, below = 0;
+    for (int tile = 0; tile < draft->tile_count; tile++) {
+        Pose cell = {.tile = tile}, right = {.tile = tile + 1};
+        Pose under = {.tile = tile + draft->columns};
+        if (right.tile % draft->columns != 0)
+            beside += !step_joins(seams_between(seams, cell, EDGE_RIGHT, right, EDGE_LEFT));
+        if (under.tile < draft->tile_count)
+            below += !step_joins(seams_between(seams, cell, EDGE_BOTTOM, under, EDGE_TOP));
+    }
+    return beside > 0 && below > 0 && beside + below > 2;
+}
+
+bool canvas_is_photograph(const Draft *draft, Seams *seams, const Fit *best) {
+    if (draft->layout == LAYOUT_STRIP || draft->layout == LAYOUT_CUBEMAP ||
+        is_divided(draft, seams))
+        return false;
+    float chance_error = seams_chance_error(seams, best);
+    return !every_seam_joins(seams, best, LOOP_SIDES, chance_error) ||
+           !(every_seam_joins(seams, best, LOOP_UP, chance_error) ||
+             every_seam_joins(seams, best, LOOP_DOWN, chance_error));
+}

@@ -1,0 +1,165 @@
+// The cube is drawn in runs of a fixed length, which the compiler vectorises. The angles of one run
+// serve all four sides, above and below the horizon, or else both caps. Runs go down a band of
+// rows before they go across, so that the texels which they read are still in the cache.
+#include "sky/assemble/panorama.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "base/cloned.h"
+#include "base/parallel.h"
+#include "sky/assemble/curve.h"
+#include "sky/assemble/prefilter.h"
+#include "sky/assemble/tiles.h"
+
+enum { RUN = 64, BAND = 16 };
+
+// In turns: to the right of front, and above the horizon.
+typedef struct {
+    float longitude[RUN], latitude[RUN];
+} Angles;
+
+// The two texels of a row that each sample lies between, in the rows above and below it.
+typedef struct {
+    Texel above[RUN][2], below[RUN][2];
+    float across[RUN], down[RUN]; // the shares of the second texel and of the row below
+} Samples;
+
+// atan2(y, x) in turns, to within 3e-7, and without branches.
+static inline float angle_of(float y, float x) {
+    // Turning back by an eighth brings any tangent to between -1 and 1.
+    float t = (fabsf(y) - fabsf(x)) / (fabsf(y) + fabsf(x) + 1e-30f), s = t * t;
+    float series = 0.05265332f - 0.0117212f * s;
+    series = -0.11643287f + series * s;
+    series = 0.19354346f + series * s;
+    series = -0.33262347f + series * s;
+    series = 0.99997726f + series * s;
+    float from_y_axis = 0.125f - t * series * (float)(0.5 / M_PI);
+    return copysignf(0.25f - copysignf(from_y_axis, x), y);
+}
+
+// Of a run of the front face's row, or else of the up face's.
+CLONED static void find_angles(bool cap, int size, int left, int row, Angles *restrict angles) {
+    float step = 2.0f / size, down = (row + 0.5f) * step - 1;
+    float up = cap ? 1 : -down, ahead = cap ? down : 1;
+    for (int i = 0; i < RUN; i++) {
+        float right = (left + i + 0.5f) * step - 1, radius = sqrtf(right * right + ahead * ahead);
+        angles->longitude[i] = angle_of(right, ahead);
+        angles->latitude[i] = angle_of(up + 1e-20f, radius);
+    }
+}
+
+// Finds the texels at the angles, after adding `turn` and multiplying latitude by `sign`.
+CLONED static void gather(const Image *panorama, const Angles *restrict angles, float turn,
+                          float sign, Samples *restrict samples) {
+    int width = panorama->width, last_row = panorama->height - 1;
+    float x_offset = (turn + 1.5f) * width - 0.5f; // a whole turn more keeps it positive
+    float y_scale = -2 * sign * panorama->height, y_offset = last_row / 2.0f + 1;
+    int columns[RUN], rows[2][RUN], wraps = 0;
+    for (int i = 0; i < RUN; i++) {
+        float x = angles->longitude[i] * width + x_offset;
+        float y = angles->latitude[i] * y_scale + y_offset;
+        int column = (int)x, below = (int)y;
+        samples->across[i] = x - column;
+        samples->down[i] = y - below;
+        column -= column >= width ? width : 0;
+        columns[i] = column -= column >= width ? width : 0;
+        wraps |= column == width - 1;
+        rows[0][i] = MAX(below - 1, 0) * width;
+        rows[1][i] = MIN(below, last_row) * width;
+    }
+    const Texel *texels = panorama->texels;
+    for (int i = 0; !wraps && i < RUN; i++) {
+        memcpy(samples->above[i], texels + rows[0][i] + columns[i], 2 * sizeof(Texel));
+        memcpy(samples->below[i], texels + rows[1][i] + columns[i], 2 * sizeof(Texel));
+    }
+    for (int i = 0; wraps && i < RUN; i++) {
+        for (int side = 0; side < 2; side++) {
+            samples->above[i][side] = texels[rows[0][i] + (columns[i] + side) % width];
+            samples->below[i][side] = texels[rows[1][i] + (columns[i] + side) % width];
+        }
+    }
+}
+
+static inline float mix(float a, float b, float share) {
+    return a + (b - a) * share;
+}
+
+static inline Texel blend_channel(const Samples *samples, int i, int shift) {
+    float above = mix(curve_to_light(samples->above[i][0] >> shift & 255),
+                      curve_to_light(samples->above[i][1] >> shift & 255), samples->across[i]);
+    float below = mix(curve_to_light(samples->below[i][0] >> shift & 255),
+                      curve_to_light(samples->below[i][1] >> shift & 255), samples->across[i]);
+    return (Texel)curve_from_light(mix(above, below, samples->down[i])) << shift;
+}
+
+CLONED static void blend_bytes(const Samples *restrict samples, Texel *restrict run) {
+    for (int i = 0; i < RUN; i++)
+        run[i] = blend_channel(samples, i, 0) | blend_channel(samples, i, 8) |
+                 blend_channel(samples, i, 16) | TEXEL_OPAQUE;
+}
+
+static void blend_hdr(const Samples *restrict samples, Texel *restrict run) {
+    float above[RUN][2][4], below[RUN][2][4], light[RUN][4];
+    texels_to_light((const Texel *)samples->above, 2 * RUN, true, (float *)above);
+    texels_to_light((const Texel *)samples->below, 2 * RUN, true, (float *)below);
+    for (int i = 0; i < RUN; i++)
+        for (int c = 0; c < 4; c++)
+            light[i][c] =
+                mix(mix(above[i][0][c], above[i][1][c], samples->across[i]),
+                    mix(below[i][0][c], below[i][1][c], samples->across[i]), samples->down[i]);
+    texels_from_light((float *)light, RUN, true, run);
+}
+
+typedef struct {
+    Image panorama;
+    const Cube *cube;
+    int side_bands; // those of the sides' upper halves come before those of the up face
+} Resampling;
+
+static void draw_run(const Resampling *job, const Angles *angles, float turn, float sign, Face face,
+                     int left, int row) {
+    int size = job->cube->size;
+    Samples samples;
+    Texel run[RUN];
+    gather(&job->panorama, angles, turn, sign, &samples);
+    (job->cube->hdr ? blend_hdr : blend_bytes)(&samples, run);
+    memcpy(cube_face(job->cube, face).texels + (size_t)row * size + left, run,
+           MIN(RUN, size - left) * sizeof(Texel));
+}
+
+// Draws a band of the upper half of the sky, and its reflection in the horizon.
+static void draw_band(void *context, int band) {
+    const Resampling *job = context;
+    bool cap = band >= job->side_bands;
+    int size = job->cube->size, top = (cap ? band - job->side_bands : band) * BAND;
+    int rows = MIN(BAND, (cap ? size : (size + 1) / 2) - top);
+    Angles angles[BAND];
+    for (int left = 0; left < size; left += RUN) {
+        for (int i = 0; i < rows; i++)
+            find_angles(cap, size, left, top + i, &angles[i]);
+        for (int side = 0; side < (cap ? 1 : 4); side++) {
+            Face upper = cap ? FACE_UP : side_faces[side], lower = cap ? FACE_DOWN : upper;
+            for (int i = 0; i < rows; i++)
+                draw_run(job, &angles[i], side / 4.0f, 1, upper, left, top + i);
+            for (int i = 0; i < rows; i++)
+                draw_run(job, &angles[i], side / 4.0f, -1, lower, left, size - 1 - top - i);
+        }
+    }
+}
+
+static int bands_in(int rows) {
+    return (rows + BAND - 1) / BAND;
+}
+
+bool panorama_to_cube(const Image *panorama, const Cube *cube, Error *error) {
+    Resampling job = {*panorama, cube, bands_in((cube->size + 1) / 2)};
+    if ((int64_t)panorama->width * panorama->height > INT_MAX || !prefilter_panorama(&job.panorama))
+        return fail(error, ERROR_TOO_LARGE, NULL, "the panorama is too large to resample");
+    parallel_for(job.side_bands + bands_in(cube->size), draw_band, &job);
+    return true;
+}
+
+size_t panorama_working_bytes(int width) {
+    return prefilter_working_bytes(width);
+}
