@@ -12,6 +12,7 @@ struct Egl {
     EGLConfig config;
     EGLContext root; // what the other contexts share objects with; current on no thread
     char *description;
+    GLint max_texture_side;
 };
 
 static bool is_software(EGLDeviceEXT device) {
@@ -62,6 +63,7 @@ static bool start_device(Egl *egl, EGLDeviceEXT device, Error *error) {
     gladLoadGL(eglGetProcAddress);
     egl->description =
         g_strdup_printf("%s, OpenGL %s", glGetString(GL_RENDERER), glGetString(GL_VERSION));
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &egl->max_texture_side);
     release_thread(egl);
     return true;
 }
@@ -99,6 +101,10 @@ void egl_close(Egl *egl) {
 
 const char *egl_describe(const Egl *egl) {
     return egl->description;
+}
+
+int egl_max_texture_side(const Egl *egl) {
+    return egl->max_texture_side;
 }
 
 bool gl_check(const char *doing, Error *error) {

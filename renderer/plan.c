@@ -1,0 +1,176 @@
+#include "renderer/plan.h"
+
+#include <cglm/cglm.h>
+
+#include "renderer/camera.h"
+#include "sky/levels.h"
+
+// A level is used until it has this many texels to a sample at the centre of a face. They lie up
+// to twice as densely elsewhere, and with more than two to a sample the filter would miss some.
+static const double MOST_TEXELS_PER_SAMPLE = 1.2;
+
+// A perspective picture whose corners are further off its axis than this needs several levels.
+static const float WIDEST_FLAT_COSINE = 0.4f;
+
+// The sharpness of nearest filtering, and one that only hides rounding near a texel's centre.
+static const float CRISP = 1e6f, EXACT_AT_CENTRES = 1.01f;
+
+static const double MOST_GAIN = 1e20;
+
+// The angle between samples, where it is least and where the level is chosen.
+typedef struct {
+    double least;
+    bool varies; // too widely for one level
+} Footprint;
+
+// Makes the picture a part of the projection's plane that is this large and has this centre.
+static void span_plane(Plan *plan, double width, double height, double centre_x) {
+    plan->scale[0] = (float)(width / plan->width);
+    plan->scale[1] = (float)(-height / plan->height);
+    plan->offset[0] = (float)(centre_x - width / 2);
+    plan->offset[1] = (float)(height / 2);
+    plan->spacing = fmaxf(plan->scale[0], -plan->scale[1]) / (float)plan->grid;
+}
+
+// The same with square pixels, and a circle of this radius just fitting.
+static void span_circle(Plan *plan, double radius) {
+    double per_pixel = 2 * radius / MIN(plan->width, plan->height);
+    span_plane(plan, per_pixel * plan->width, per_pixel * plan->height, 0);
+}
+
+static Footprint plan_perspective(Plan *plan, const View *view) {
+    mat3 lens;
+    camera_lens(view, lens);
+    glm_mat3_mul(plan->camera, lens, plan->to_sky);
+    vec3 *axes = plan->to_sky, normal;
+    span_plane(plan, 2, 2, 0);
+    plan->spacing =
+        fmaxf(glm_vec3_norm(axes[0]) * plan->scale[0], glm_vec3_norm(axes[1]) * -plan->scale[1]) /
+        (float)plan->grid;
+
+    // The rays end on a plane, and a sample's angle is its spacing over its ray's length.
+    glm_vec3_crossn(axes[0], axes[1], normal);
+    float longest = 0, shortest = fabsf(glm_vec3_dot(normal, axes[2]));
+    for (int corner = 0; corner < 4; corner++) {
+        vec3 ray;
+        glm_mat3_mulv(axes, (vec3){corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, 1}, ray);
+        longest = fmaxf(longest, glm_vec3_norm(ray));
+    }
+    if (shortest == 0) // so long a lens that its axes are lost to rounding
+        shortest = longest;
+    bool wide = shortest < WIDEST_FLAT_COSINE * longest;
+    return (Footprint){plan->spacing / (wide ? longest : shortest), wide};
+}
+
+static Footprint plan_cross(Plan *plan) {
+    span_plane(plan, 8, 6, 1);
+    return (Footprint){plan->spacing, false};
+}
+
+static Footprint plan_projection(Plan *plan, const View *view) {
+    glm_mat3_copy(plan->camera, plan->to_sky);
+    switch (view->projection) {
+    case PROJECTION_EQUIRECT:
+        span_plane(plan, 2 * M_PI, M_PI, 0);
+        return (Footprint){plan->spacing, false};
+    case PROJECTION_CROSS:
+        return plan_cross(plan);
+    case PROJECTION_PLANET:
+        span_circle(plan, 2);
+        return (Footprint){2 * plan->spacing / (1 + glm_vec2_norm2(plan->offset)), true};
+    case PROJECTION_BALL:
+        span_circle(plan, 1);
+        return (Footprint){2 * plan->spacing, true};
+    default:
+        return plan_perspective(plan, view);
+    }
+}
+
+static double texels_per_sample(Footprint footprint, int face_size) {
+    return footprint.least * face_size / 2;
+}
+
+// The finest level that is not too fine.
+static int choose_level(Footprint footprint, int face_size) {
+    int level = 0;
+    while (level_size(face_size, level) > 1 &&
+           texels_per_sample(footprint, level_size(face_size, level)) > MOST_TEXELS_PER_SAMPLE)
+        level++;
+    return level;
+}
+
+// Finer levels than `max_detail` are not in the texture at all, so no shader can reach them.
+static CubemapShape choose_shape(const Drawing *drawing, int level, bool with_smaller,
+                                 TextureLimits limits) {
+    for (;; level++) {
+        int size = level_size(drawing->sky.face_size, level);
+        CubemapShape shape = {level, size, with_smaller ? level_count(size) : 1};
+        bool fits = cubemap_bytes(shape) <= limits.bytes &&
+                    MAX(cubemap_width(shape), cubemap_height(shape)) <= limits.side;
+        if (size == 1 || (fits && (!drawing->max_detail || size <= drawing->max_detail)))
+            return shape;
+    }
+}
+
+static float choose_sharpness(const Plan *plan, Footprint footprint, int face_size) {
+    if (plan->material->filter == FILTER_NEAREST && texels_per_sample(footprint, face_size) < 1)
+        return CRISP;
+    return plan->variant.projection == PROJECTION_CROSS ? EXACT_AT_CENTRES : 1;
+}
+
+static void plan_colours(Plan *plan, const Drawing *drawing) {
+    const Material *material = plan->material;
+    for (int channel = 0; channel < 3; channel++) {
+        double tint = pow(2 * material->tint[channel], plan->variant.linear_space ? 2.2 : 1);
+        plan->gain[channel] = (float)fmin(fmin(tint, MOST_GAIN) * material->exposure, MOST_GAIN);
+    }
+    for (int channel = 0; channel < 4; channel++) {
+        float value = (float)drawing->view.background[channel];
+        plan->background[channel] = drawing->linear && channel < 3 ? srgb_to_light(value) : value;
+    }
+}
+
+Plan plan_drawing(const Drawing *drawing, const Effect *effect, TextureLimits limits) {
+    const View *view = &drawing->view;
+    const Material *material = &drawing->material;
+    bool hdr = drawing->sky.hdr;
+    Plan plan = {
+        .variant = {.effect = effect,
+                    .projection = view->projection,
+                    .tonemap = hdr && !drawing->linear ? material->tonemap : TONEMAP_NONE,
+                    .hdr = hdr,
+                    .linear_space = hdr || material->color_space == COLOR_SPACE_LINEAR,
+                    .supersampled = view->samples > 1,
+                    .probes = view->probes,
+                    .floats = drawing->linear},
+        .material = material,
+        .width = view->width,
+        .height = view->height,
+        .grid = MAX(1, (int)lround(sqrt(view->samples))),
+    };
+    camera_to_sky(view, material, plan.camera);
+    Footprint footprint = plan_projection(&plan, view);
+    plan.shape = choose_shape(drawing, choose_level(footprint, drawing->sky.face_size),
+                              footprint.varies || view->probes, limits);
+    plan.variant.blended = footprint.varies;
+    plan.sharpness = choose_sharpness(&plan, footprint, drawing->sky.face_size);
+    plan.variant.sharpened = plan.sharpness != 1;
+    plan_colours(&plan, drawing);
+    return plan;
+}
+
+Plan plan_survey(const Plan *picture, int face_size) {
+    Plan plan = *picture;
+    plan.variant = (Variant){.effect = picture->variant.effect,
+                             .projection = PROJECTION_CROSS,
+                             .tonemap = TONEMAP_NONE,
+                             .hdr = picture->variant.hdr,
+                             .linear_space = picture->variant.linear_space,
+                             .floats = true};
+    plan.width = 4 * face_size;
+    plan.height = 3 * face_size;
+    plan.grid = 1;
+    glm_mat3_identity(plan.to_sky);
+    plan.level = choose_level(plan_cross(&plan), plan.shape.face_size);
+    return plan;
+}

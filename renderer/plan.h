@@ -1,0 +1,36 @@
+// All that is decided about a picture before any texel is read. It follows from the drawing and
+// the limits alone, never from what is cached, so one request always gives one picture.
+#pragma once
+
+#include <cglm/types.h>
+
+#include "renderer/cubemap.h"
+#include "renderer/programs.h"
+
+// The largest texture that may be made.
+typedef struct {
+    size_t bytes;
+    int side;
+} TextureLimits;
+
+// Mostly the values of the uniforms that have the same names in shaders/.
+typedef struct {
+    CubemapShape shape;
+    Variant variant;
+    const Material *material;
+    int width, height;
+    int grid;
+    int level; // counted from the shape's first
+    mat3 camera, to_sky;
+    vec2 scale, offset;
+    float spacing, sharpness;
+    vec3 gain;
+    float background[4];
+} Plan;
+
+// The plan borrows the drawing's material.
+Plan plan_drawing(const Drawing *drawing, const Effect *effect, TextureLimits limits);
+
+// A plan to draw the same sky from the same texture, as a cross of the unturned box in linear
+// light.
+Plan plan_survey(const Plan *picture, int face_size);

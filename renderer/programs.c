@@ -1,0 +1,142 @@
+#include "renderer/programs.h"
+
+#include "base/assets.h"
+
+// Visitors choose the variants, which are thousands and take megabytes each.
+enum { MOST_PROGRAMS = 32 };
+
+static const char PREAMBLE[] = "#version 330 core\n#extension GL_ARB_texture_gather : require\n"
+                               "#extension GL_ARB_gpu_shader5 : require\n";
+
+// In the order in which they call each other.
+static const char *const picture_files[] = {
+    "shaders/srgb.glsl",     "shaders/cubemap.glsl", "shaders/tonemap.glsl",
+    "shaders/material.glsl", "shaders/ball.glsl",    "shaders/projections.glsl",
+    "shaders/probes.glsl",   "shaders/picture.frag",
+};
+
+static const char *const projection_names[] = {
+    [PROJECTION_PERSPECTIVE] = "perspective", [PROJECTION_ORTHO] = "perspective",
+    [PROJECTION_EQUIRECT] = "equirect",       [PROJECTION_CROSS] = "cross",
+    [PROJECTION_PLANET] = "planet",           [PROJECTION_BALL] = "ball",
+};
+
+static const char *const tonemap_names[] = {
+    [TONEMAP_NEUTRAL] = "neutral",
+    [TONEMAP_ACES] = "aces",
+    [TONEMAP_AGX] = "agx",
+    [TONEMAP_NONE] = "none",
+};
+
+typedef struct {
+    GLuint name;
+    const Effect *effect;
+    char *defines;
+} Program;
+
+struct Programs {
+    GQueue pictures; // most recently used first
+    GLuint release;
+};
+
+static void program_free(void *data) {
+    Program *program = data;
+    glDeleteProgram(program->name);
+    g_free(program->defines);
+    g_free(program);
+}
+
+Programs *programs_new(void) {
+    return g_new0(Programs, 1);
+}
+
+void programs_free(Programs *programs) {
+    g_queue_clear_full(&programs->pictures, program_free);
+    glDeleteProgram(programs->release);
+    g_free(programs);
+}
+
+static bool attach(GLuint program, GLenum stage, const char *source, Error *error) {
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 2, (const char *[]){PREAMBLE, source}, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    GLint compiled = false;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    char message[sizeof error->detail] = "";
+    glGetShaderInfoLog(shader, sizeof message, NULL, message);
+    glDeleteShader(shader);
+    return compiled || fail(error, ERROR_INTERNAL, NULL, "%s", g_strchomp(message));
+}
+
+static bool link_program(GLuint program, Error *error) {
+    glLinkProgram(program);
+    GLint linked = false;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    char message[sizeof error->detail] = "";
+    glGetProgramInfoLog(program, sizeof message, NULL, message);
+    return linked || fail(error, ERROR_INTERNAL, NULL, "%s", g_strchomp(message));
+}
+
+// An effect is compiled apart, so that it sees none of our names and its errors have its own lines.
+static GLuint build(const char *fragment, const Effect *effect, Error *error) {
+    GLuint program = glCreateProgram();
+    if (attach(program, GL_VERTEX_SHADER, asset_find("shaders/cover.vert")->text, error) &&
+        attach(program, GL_FRAGMENT_SHADER, fragment, error) &&
+        (!effect || attach(program, GL_FRAGMENT_SHADER, effect->source, error)) &&
+        link_program(program, error))
+        return program;
+    glDeleteProgram(program);
+    return 0;
+}
+
+static char *write_defines(const Variant *variant) {
+    return g_strdup_printf("#define PROJECT project_%s\n#define TONEMAP tonemap_%s\n"
+                           "#define HDR %d\n#define LINEAR_SPACE %d\n#define BLENDED %d\n"
+                           "#define SHARPENED %d\n#define SUPERSAMPLED %d\n#define PROBES %d\n"
+                           "#define FLOATS %d\n",
+                           projection_names[variant->projection], tonemap_names[variant->tonemap],
+                           variant->hdr, variant->linear_space, variant->blended,
+                           variant->sharpened, variant->supersampled, variant->probes,
+                           variant->floats);
+}
+
+static GLuint build_picture(const Program *wanted, Error *error) {
+    g_autoptr(GString) source = g_string_new(wanted->defines);
+    for (size_t i = 0; i < G_N_ELEMENTS(picture_files); i++)
+        g_string_append(source, asset_find(picture_files[i])->text);
+    GLuint name = build(source->str, wanted->effect, error);
+    if (!name)
+        error_set(error, ERROR_INTERNAL, NULL, "the effect %s does not compile: %s",
+                  wanted->effect->name, error->detail);
+    return name;
+}
+
+static int compare_programs(const void *first, const void *second) {
+    const Program *a = first, *b = second;
+    return a->effect != b->effect || strcmp(a->defines, b->defines) != 0;
+}
+
+GLuint programs_picture(Programs *programs, const Variant *variant, Error *error) {
+    g_autofree char *defines = write_defines(variant);
+    Program wanted = {.effect = variant->effect, .defines = defines};
+    GList *found = g_queue_find_custom(&programs->pictures, &wanted, compare_programs);
+    if (found) {
+        g_queue_unlink(&programs->pictures, found);
+        g_queue_push_head_link(&programs->pictures, found);
+        return ((Program *)found->data)->name;
+    }
+    if (!(wanted.name = build_picture(&wanted, error)))
+        return 0;
+    wanted.defines = g_steal_pointer(&defines);
+    g_queue_push_head(&programs->pictures, g_memdup2(&wanted, sizeof wanted));
+    if (programs->pictures.length > MOST_PROGRAMS)
+        program_free(g_queue_pop_tail(&programs->pictures));
+    return wanted.name;
+}
+
+GLuint programs_release(Programs *programs, Error *error) {
+    if (!programs->release)
+        programs->release = build(asset_find("shaders/release.frag")->text, NULL, error);
+    return programs->release;
+}
