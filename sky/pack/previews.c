@@ -1,0 +1,113 @@
+// Tells skies from the pictures that advertise them. A preview can have a sky's shape, so its name
+// and its neighbours decide. Where they cannot, it stays: to be asked which sky is meant is better
+// than to lose one.
+#include <string.h>
+
+#include "sky/pack/stages.h"
+
+// What is known of a folder from its skies, leaving out those that may be previews.
+typedef struct {
+    int candidate_count; // of any kind
+    bool has_sky;        // in it or below it
+    int face_size;       // of its smallest set of faces, or 0 if it has none
+    GHashTable *stems;   // of those sets, in lower case
+} Neighbours;
+
+static void neighbours_free(void *pointer) {
+    Neighbours *neighbours = pointer;
+    g_hash_table_unref(neighbours->stems);
+    g_free(neighbours);
+}
+
+static Neighbours *neighbours_of(GHashTable *folders, const char *folder) {
+    Neighbours *neighbours = g_hash_table_lookup(folders, folder);
+    if (!neighbours) {
+        neighbours = g_new0(Neighbours, 1);
+        neighbours->stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_hash_table_insert(folders, g_strdup(folder), neighbours);
+    }
+    return neighbours;
+}
+
+static bool is_named_a_preview(const Candidate *candidate) {
+    const Item *item = candidate_first(candidate);
+    return item->preview_named && (candidate->items->len == 1 || !item->face.plain);
+}
+
+// The shape of a cross or a sheet is a camera's too, and those are seldom small and lossy.
+static bool seems_a_snapshot(const Candidate *candidate) {
+    const ImageInfo *info = &candidate_first(candidate)->info;
+    if (candidate->items->len > 1 || !info->lossy || info->hdr || info->width >= 2048)
+        return false;
+    int longer = MAX(info->width, info->height), shorter = MIN(info->width, info->height);
+    return 4 * longer < 7 * shorter;
+}
+
+static void note_sky(GHashTable *folders, const Candidate *candidate) {
+    Neighbours *beside = neighbours_of(folders, candidate->folder);
+    if (candidate->items->len > 1) {
+        int size = MAX(candidate_first(candidate)->info.width, 1);
+        beside->face_size = beside->face_size ? MIN(beside->face_size, size) : size;
+        g_hash_table_add(beside->stems, g_ascii_strdown(candidate->stem, -1));
+    }
+    g_autofree char *folder = g_strdup(candidate->folder);
+    while (!neighbours_of(folders, folder)->has_sky) {
+        neighbours_of(folders, folder)->has_sky = true;
+        folder_go_up(folder);
+    }
+}
+
+// Whether the title starts with a set's stem. An empty stem claims the whole folder.
+static bool is_named_after_faces(const Neighbours *beside, const char *title) {
+    g_autofree char *start = g_ascii_strdown(title, -1);
+    for (size_t length = strlen(start); !g_hash_table_contains(beside->stems, start);) {
+        if (length == 0)
+            return false;
+        do
+            start[--length] = '\0';
+        while (length > 0 && g_ascii_isalnum(title[length]) && !g_ascii_isupper(title[length]));
+    }
+    return true;
+}
+
+// An 8-bit picture beside faces shows those faces, unless it has its own name and as much detail.
+static bool shows_its_neighbours(const Candidate *candidate, const Neighbours *beside) {
+    const Item *item = candidate_first(candidate);
+    if (candidate->items->len > 1 || !beside->face_size || item->info.hdr || item->info.cubemap)
+        return false;
+    return is_named_after_faces(beside, item->title) ||
+           (candidate->sky.usable && candidate->sky.plan.face_size < beside->face_size);
+}
+
+static bool is_sky(const Candidate *candidate, const Neighbours *beside, int likely_count) {
+    if (is_named_a_preview(candidate))
+        return likely_count == 0 && !candidate->doubtful;
+    // In a pack of several, a folder with nothing better is probably a sky gone wrong.
+    if (candidate->doubtful)
+        return likely_count > 1 && !beside->has_sky && beside->candidate_count == 1;
+    if (seems_a_snapshot(candidate))
+        return !beside->has_sky;
+    return !shows_its_neighbours(candidate, beside);
+}
+
+GPtrArray *drop_previews(const GPtrArray *candidates) {
+    g_autoptr(GHashTable) folders =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, neighbours_free);
+    int likely_count = 0;
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate *candidate = candidates->pdata[i];
+        neighbours_of(folders, candidate->folder)->candidate_count++;
+        if (candidate->doubtful || is_named_a_preview(candidate))
+            continue;
+        likely_count++;
+        if (!seems_a_snapshot(candidate))
+            note_sky(folders, candidate);
+    }
+    GPtrArray *skies = g_ptr_array_new();
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *candidate = candidates->pdata[i];
+        if (is_sky(candidate, neighbours_of(folders, candidate->folder), likely_count))
+            g_ptr_array_add(skies, candidate);
+    }
+    return skies;
+}
