@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     FoundSky *skies; // at least one, by name
     int sky_count;
-    int unpacked; // the scratch file that holds the members of zips, or -1
+    int unpacked; // the scratch file that holds the members of zips
 } Survey;
 
 typedef struct {
@@ -59,6 +59,7 @@ void decoder_close(Decoder *decoder);
 // descriptor, which must stay open as long as the survey does. Fails if there is no sky at all.
 bool decoder_survey(Decoder *decoder, const UploadFile *files, int count,
                     const AssembleOptions *options, Survey *survey, Error *error);
+// Accepts one that is all zeros, or that failed.
 void survey_free(Survey *survey);
 
 // Finds again a stored sky, whose files are its pictures and nothing else: fills in sky->plan.

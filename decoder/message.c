@@ -1,0 +1,60 @@
+#include <unistd.h>
+
+#include "base/files.h"
+#include "decoder/launcher.h"
+
+bool message_write(int fd, const cJSON *message, Error *error) {
+    g_autofree char *text = json_print(message);
+    return file_write(fd, text, strlen(text), error);
+}
+
+cJSON *message_read(int fd, Error *error) {
+    size_t size = lseek(fd, 0, SEEK_END);
+    if (size > MAX_MESSAGE_BYTES) {
+        error_set(error, ERROR_TOO_LARGE, NULL,
+                  "the upload has too many files, or their names are too long; send it in parts");
+        return NULL;
+    }
+    Bytes text;
+    if (!span_map((Span){fd, 0, size}, &text, error))
+        return NULL;
+    cJSON *message = json_parse(text, error);
+    span_unmap(&text);
+    return message;
+}
+
+cJSON *child_error_to_json(const Error *error) {
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "code", error_name(error->code));
+    json_add_text(json, "field", error->field);
+    json_add_text(json, "detail", error->detail);
+    return json;
+}
+
+static bool is_about_the_upload(ErrorCode code) {
+    int status = error_status(code);
+    return status == 400 || status == 413 || status == 415 || status == 422;
+}
+
+bool child_error_from_json(const cJSON *json, Error *error) {
+    const char *name = json_get_text(json, "code"), *field = json_get_text(json, "field"),
+               *detail = json_get_text(json, "detail");
+    if (!name || !field || !detail)
+        return false;
+    ErrorCode code = error_code_named(name);
+    if (code == ERROR_BUSY) // an allocation met the child's own limit, and would again
+        error_set(error, ERROR_TOO_LARGE, field,
+                  "reading the upload takes more memory than a sky of its size may; save it again, "
+                  "or smaller");
+    else if (is_about_the_upload(code) || code == ERROR_STORAGE_FULL || code == ERROR_INTERNAL)
+        error_set(error, code, field, "%s", detail);
+    else
+        return false;
+    return true;
+}
+
+bool child_fail_garbled(Error *error) {
+    return fail(error, ERROR_BAD_IMAGE, NULL,
+                "reading the upload gave a result that makes no sense, so a file is probably "
+                "damaged; save it again");
+}
