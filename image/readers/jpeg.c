@@ -9,11 +9,13 @@
 
 #include <jerror.h>
 
+#include "base/parallel.h"
 #include "image/readers/reader.h"
 #include "image/readers/samples.h"
 
 enum { EXIF_MARKER = JPEG_APP0 + 1, ICC_MARKER = JPEG_APP0 + 2 };
 enum { MAX_SCANS = 100, MAX_STRAY_BYTES = 16, ROWS_AT_ONCE = 16, BUFFERED_ROWS = 256 };
+enum { MAX_BANDS = 3, BANDED_TEXELS = 6 << 20 };
 
 typedef struct {
     struct jpeg_decompress_struct state; // first, so that callbacks can cast it to the whole
@@ -23,6 +25,14 @@ typedef struct {
     Bytes file;
     Error *error;
 } Jpeg;
+
+typedef struct {
+    Bytes file;
+    Texel *texels; // of the whole picture
+    unsigned top, bottom;
+    bool read;
+    Error error;
+} Band;
 
 typedef bool JpegAction(Jpeg *jpeg, void *result);
 
@@ -108,15 +118,24 @@ static bool with_jpeg(Bytes file, JpegAction *action, void *result, Error *error
     return done;
 }
 
+// A large picture is read in bands, each by a decoder of its own that skips the rows above: that
+// takes only Huffman decoding, a third or so of the work. With several scans it would take nearly
+// all.
+static int band_count(Jpeg *jpeg) {
+    bool large = texel_count(jpeg->state.image_width, jpeg->state.image_height) >= BANDED_TEXELS;
+    return large && !jpeg_has_multiple_scans(&jpeg->state) ? MIN(parallel_width(), MAX_BANDS) : 1;
+}
+
 static bool describe(Jpeg *jpeg, void *result) {
     Header *header = result;
     struct jpeg_decompress_struct *state = &jpeg->state;
-    size_t working = PROFILE_WORKING_BYTES + (size_t)state->image_width * BUFFERED_ROWS;
+    size_t working =
+        PROFILE_WORKING_BYTES + (size_t)state->image_width * BUFFERED_ROWS * band_count(jpeg);
     for (jpeg_saved_marker_ptr marker = state->marker_list; marker; marker = marker->next) {
         Bytes data = {marker->data, marker->data_length};
         if (marker->marker == EXIF_MARKER && bytes_start_with(data, "Exif", 5))
             header->orientation = orientation_from_exif(data);
-        working += 4 * data.size;
+        working += (MAX_BANDS + 4) * data.size;
     }
     for (int i = 0; i < state->num_components && jpeg_has_multiple_scans(state); i++)
         working += sizeof(JBLOCK) * (state->comp_info[i].width_in_blocks + MAX_SAMP_FACTOR) *
@@ -126,31 +145,56 @@ static bool describe(Jpeg *jpeg, void *result) {
     return header_set_size(header, state->image_width, state->image_height, jpeg->error);
 }
 
-static void read_rows(struct jpeg_decompress_struct *state, Image *into) {
+static ColorModel model_of(const Jpeg *jpeg) {
+    int components = jpeg->state.num_components;
+    return components == 1 ? MODEL_GREY : components == 4 ? MODEL_CMYK : MODEL_RGB;
+}
+
+static bool read_rows(Jpeg *jpeg, void *result) {
+    const Band *band = result;
+    struct jpeg_decompress_struct *state = &jpeg->state;
+    state->out_color_space = model_of(jpeg) == MODEL_CMYK ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg_start_decompress(state);
-    while (state->output_scanline < state->output_height) {
+    jpeg_skip_scanlines(state, band->top);
+    while (state->output_scanline < band->bottom) {
         JSAMPROW rows[ROWS_AT_ONCE];
-        size_t top = state->output_scanline, count = MIN(ROWS_AT_ONCE, into->height - top);
+        size_t top = state->output_scanline, count = MIN(ROWS_AT_ONCE, band->bottom - top);
         for (size_t i = 0; i < count; i++)
-            rows[i] = (JSAMPROW)(into->texels + (top + i) * into->width);
+            rows[i] = (JSAMPROW)(band->texels + (top + i) * state->output_width);
         jpeg_read_scanlines(state, rows, count);
     }
+    if (band->bottom == state->output_height)
+        jpeg_finish_decompress(state);
+    return true;
+}
+
+static void read_band(void *bands, int index) {
+    Band *band = (Band *)bands + index;
+    band->read = with_jpeg(band->file, read_rows, band, &band->error);
 }
 
 static bool read_texels(Jpeg *jpeg, void *result) {
+    // Lower bands are thinner, since they have more to skip.
+    static const double ends[MAX_BANDS][MAX_BANDS] = {{1}, {0.58, 1}, {0.44, 0.76, 1}};
     Image *into = result;
-    struct jpeg_decompress_struct *state = &jpeg->state;
-    ColorModel model = state->num_components == 1   ? MODEL_GREY
-                       : state->num_components == 4 ? MODEL_CMYK
-                                                    : MODEL_RGB;
-    state->out_color_space = model == MODEL_CMYK ? JCS_CMYK : JCS_EXT_RGBA;
-    read_rows(state, into);
+    Band bands[MAX_BANDS] = {0};
+    int count = band_count(jpeg);
+    for (int i = 0; i < count; i++)
+        bands[i] = (Band){.file = jpeg->file,
+                          .texels = into->texels,
+                          .top = i > 0 ? bands[i - 1].bottom : 0,
+                          .bottom = ends[count - 1][i] * into->height};
+    parallel_for(count, read_band, bands);
+    for (int i = 0; i < count; i++)
+        if (!bands[i].read) {
+            *jpeg->error = bands[i].error;
+            return false;
+        }
     JOCTET *profile = NULL;
-    unsigned profile_size = 0;
-    jpeg_read_icc_profile(state, &profile, &profile_size);
-    samples_to_texels(&(Samples){into->texels, model, 4, false, {profile, profile_size}}, into);
+    unsigned size = 0;
+    jpeg_read_icc_profile(&jpeg->state, &profile, &size);
+    samples_to_texels(&(Samples){into->texels, model_of(jpeg), 4, false, {profile, size}}, into);
     free(profile);
-    jpeg_finish_decompress(state);
     return true;
 }
 

@@ -97,9 +97,11 @@ static bool decode_strips(const Texture *texture, Unpacker *unpacker, uint8_t *r
                           BlockDecoder *blocks, Image *into, Error *error) {
     const PixelFormat *format = &texture->format;
     int rows = (int)(STRIP_BYTES / pixel_row_bytes(format, into->width, 1)) * format->block_height;
+    // Faces run on as one picture unless each ends within a row of blocks.
+    int unbroken = texture->height % format->block_height ? (int)texture->height : into->height;
     Image strip = *into;
     for (int y = 0; y < into->height; y += strip.height) {
-        strip.height = MIN(rows, (int)(texture->height - y % texture->height));
+        strip.height = MIN(rows, unbroken - y % unbroken);
         strip.texels = into->texels + texel_count(into->width, y);
         if (!unpacker_read(unpacker, room,
                            pixel_picture_bytes(format, strip.width, strip.height, 1)))
