@@ -165,7 +165,7 @@ static void march(const Weather *weather, Ray *rays, int count) {
 static void paint_row(void *context, int row) {
     const Weather *weather = context;
     int size = weather->dome.width, count = 0;
-    g_autofree Ray *rays = g_new(Ray, size);
+    Ray *rays = g_new(Ray, size);
     for (int column = 0; column < size; column++) {
         float x = texel_middle(column, size) / DOME_REACH, z = texel_middle(row, size) / DOME_REACH;
         float up = 1 - x * x - z * z;
@@ -175,6 +175,7 @@ static void paint_row(void *context, int row) {
                                     scatter(cell), &weather->dome.cells[cell]);
     }
     march(weather, rays, count);
+    g_free(rays);
 }
 
 Raster clouds_paint(int size, const Raster *noise) {

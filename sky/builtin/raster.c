@@ -8,36 +8,39 @@ Raster raster_new(int width, int height) {
     return (Raster){width, height, g_new0(Light, (size_t)width * height)};
 }
 
+typedef struct {
+    Light across, down;
+} Slope;
+
+// The noise along one side of a lattice square, `y` below that side.
+static inline Light between(const Slope *left, const Slope *right, float x, float y) {
+    return light_mix(left->across * x + left->down * y, right->across * (x - 1) + right->down * y,
+                     smooth_ramp(0, 1, x));
+}
+
 // Perlin's gradient noise, with a random slope at each corner of a lattice.
 static void add_octave(Raster *raster, int waves, float strength) {
-    typedef struct {
-        Light across, down;
-    } Slope;
-    g_autofree Slope *slopes = g_new0(Slope, (size_t)waves * waves);
+    Slope *slopes = g_new0(Slope, (size_t)waves * waves);
     for (int i = 0; i < waves * waves * 4; i++) {
         slopes[i / 4].across[i % 4] = 2 * scatter(waves * 1000003u + 2 * i) - 1;
         slopes[i / 4].down[i % 4] = 2 * scatter(waves * 1000003u + 2 * i + 1) - 1;
     }
-    int size = raster->width, span = size / waves;
-    for (int i = 0; i < waves * waves; i++) {
-        int left = i % waves, top = i / waves, right = (left + 1) % waves;
-        const Slope *upper = slopes + top * waves, *lower = slopes + (top + 1) % waves * waves;
-        for (int row = 0; row < span; row++) {
-            Light *cells = raster->cells + (top * span + row) * size + left * span;
-            for (int column = 0; column < span; column++) {
-                float x = ((float)column + 0.5f) / (float)span,
-                      y = ((float)row + 0.5f) / (float)span;
-                float across = smooth_ramp(0, 1, x);
-                Light above =
-                    light_mix(upper[left].across * x + upper[left].down * y,
-                              upper[right].across * (x - 1) + upper[right].down * y, across);
-                Light below =
-                    light_mix(lower[left].across * x + lower[left].down * (y - 1),
-                              lower[right].across * (x - 1) + lower[right].down * (y - 1), across);
-                cells[column] += light_mix(above, below, smooth_ramp(0, 1, y)) * strength;
-            }
+    int size = raster->width;
+    float scale = (float)waves / (float)size;
+    for (int row = 0; row < size; row++)
+        for (int column = 0; column < size; column++) {
+            float x = ((float)column + 0.5f) * scale, y = ((float)row + 0.5f) * scale;
+            int left = (int)x, right = (left + 1) & (waves - 1), top = (int)y;
+            const Slope *upper = slopes + top * waves,
+                        *lower = slopes + ((top + 1) & (waves - 1)) * waves;
+            x -= (float)left;
+            y -= (float)top;
+            raster->cells[row * size + column] +=
+                strength * light_mix(between(upper + left, upper + right, x, y),
+                                     between(lower + left, lower + right, x, y - 1),
+                                     smooth_ramp(0, 1, y));
         }
-    }
+    g_free(slopes);
 }
 
 Raster raster_noise(int size, int waves, float roughness) {

@@ -25,8 +25,8 @@ static inline Light raster_at(const Raster *raster, float u, float v) {
                      light_mix(lower[at[0]], lower[at[2]], part[0]), part[1]);
 }
 
-// Four unrelated fractal noises, mostly within -0.5 to 0.5. The coarsest octave has `waves` across
-// the raster, and each next one is `roughness` times as strong.
+// Four unrelated fractal noises, mostly within -0.5 to 0.5. The coarsest octave has `waves`, a
+// power of two, across the raster, and each next one is `roughness` times as strong.
 Raster raster_noise(int size, int waves, float roughness);
 
 // A number from 0 to 1 that depends only on `key`.

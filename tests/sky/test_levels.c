@@ -19,7 +19,9 @@ static double tolerance(Texel texel, bool hdr, int channel) {
 }
 
 static Cube new_chain(int size, bool hdr) {
-    return (Cube){size, hdr, g_malloc0(chain_bytes(size))};
+    size_t bytes = chain_bytes(size);
+    check(bytes > 0, "a chain of size %d is empty", size);
+    return (Cube){size, hdr, g_malloc0(bytes)};
 }
 
 static void build(const Cube *top) {
