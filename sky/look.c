@@ -23,6 +23,8 @@ bool look_find(const Cube *top, Look *look, Error *error) {
     if (!appeal_judge(&study->survey, gain, &study->appeal))
         return fail_errno(error, "cannot choose the sky's best view");
     Aim aim = framing_choose(&study->appeal);
+    if (top->hdr)
+        gain = meter_gain_for_view(&study->survey, gain, aim);
     *look = (Look){aim.yaw, aim.pitch, gain, meter_average(&study->survey, top->hdr ? gain : 1)};
     return true;
 }

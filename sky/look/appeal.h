@@ -9,6 +9,7 @@ typedef struct {
     CellMap scenery; // detail, colour and light: good anywhere in a picture
     CellMap subject; // the sun and landmarks, which want a particular place in it
     bool has_horizon;
+    float blank_ground; // 1 if there is nothing to see below the horizon, 0 if there is
 } Appeal;
 
 // Judges the sky as it looks after `gain`. False if there is no memory.

@@ -7,7 +7,8 @@
 #include "sky/shaping.h"
 
 enum {
-    EASY_PITCH = 12, // puts the horizon a third of the way up
+    EASY_PITCH = 12,         // puts the horizon a third of the way up
+    BLANK_GROUND_PITCH = 21, // and this, a sixth
     LOWEST_PITCH = 6,
     HIGHEST_PITCH = 24, // keeps it just in the picture
     STEEPEST_PITCH = 72,
@@ -57,8 +58,9 @@ static float score_row(const Appeal *appeal, int row, int pitch, const float tur
 }
 
 // What is left of a score for straying from the easy pitch.
-static float pitch_favour(int pitch) {
-    return 1 - 0.3f * smooth_ramp(0, 40, fabsf((float)pitch - EASY_PITCH));
+static float pitch_favour(const Appeal *appeal, int pitch) {
+    float easy = EASY_PITCH + (BLANK_GROUND_PITCH - EASY_PITCH) * appeal->blank_ground;
+    return 1 - 0.3f * smooth_ramp(0, 24, fabsf((float)pitch - easy));
 }
 
 Aim framing_choose(const Appeal *appeal) {
@@ -77,7 +79,7 @@ Aim framing_choose(const Appeal *appeal) {
                 filled += score_row(appeal, row, pitch, turns, scores);
         for (int column = 0; column < SURVEY_COLUMNS; column++) {
             // Front, where makers put what they want seen, wins when little else tells.
-            float favour = pitch_favour(pitch) * (column == 0 ? 1.01f : 1);
+            float favour = pitch_favour(appeal, pitch) * (column == 0 ? 1.01f : 1);
             float score = scores[column] / filled * favour;
             int yaw = column * CELL_DEGREES;
             if (score > best_score) {

@@ -3,8 +3,4 @@
 
 #include "sky/look/appeal.h"
 
-typedef struct {
-    int yaw, pitch; // degrees; yaw is above -180 and at most 180
-} Aim;
-
 Aim framing_choose(const Appeal *appeal);

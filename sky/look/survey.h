@@ -11,9 +11,19 @@ typedef struct {
     float area[SURVEY_ROWS];                  // of one cell, as a share of the sphere
 } Survey;
 
+typedef struct {
+    int yaw, pitch; // degrees; yaw is above -180 and at most 180
+} Aim;
+
 // In degrees, at the middle of a row.
 static inline float survey_elevation(int row) {
     return 90 - ((float)row + 0.5f) * CELL_DEGREES;
+}
+
+// Brings a column that is up to one turn out back into its row.
+static inline int survey_wrap(int column) {
+    return column < 0 ? column + SURVEY_COLUMNS
+                      : column - (column >= SURVEY_COLUMNS) * SURVEY_COLUMNS;
 }
 
 // Reads a small level of the chain that starts with `top`.
