@@ -11,7 +11,7 @@ void log_set_level(LogLevel level) {
 }
 
 void log_write(LogLevel level, const char *format, ...) {
-    static const char *const names[] = {"error", "warning", "info"};
+    static const char *const names[] = {"notice", "error", "warning", "info"};
     if (level > threshold)
         return;
     char message[2048];
@@ -23,5 +23,5 @@ void log_write(LogLevel level, const char *format, ...) {
     char now[32];
     strftime(now, sizeof now, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     g_autofree char *line = g_strescape(message, "\"");
-    fprintf(stderr, "%s %s %s\n", now, names[level], line);
+    fprintf(stderr, "%s %s %s\n", now, names[level - LOG_NOTICE], line);
 }
