@@ -1,0 +1,51 @@
+// What the files of library/ share.
+#pragma once
+
+#include <pthread.h>
+
+#include "library/level_cache.h"
+#include "library/library.h"
+#include "store/store.h"
+
+typedef struct Janitor Janitor;
+
+struct Library {
+    Store *store;
+    Decoder *decoder;
+    Renderer *renderer;
+    LevelCache *levels;
+    Budget *memory, *decoders;
+    Janitor *janitor;
+
+    pthread_mutex_t lock; // guards the rest
+    pthread_cond_t rebuilt;
+    GHashTable *rebuilds; // by level key
+    GHashTable *builtins; // their records, by id
+};
+
+// Names a record's levels in both caches.
+typedef struct {
+    char text[80];
+} LevelKey;
+
+LevelKey level_key(const Record *record);
+
+// As library_find(), without the built-in skies.
+bool find_stored(Library *library, const char *id, Freshness freshness, Record *record,
+                 Error *error);
+
+// Waits for a decoder and for memory, then runs decoder_prepare().
+bool decode_chain(Library *library, const FoundSky *found, const AssembleOptions *options,
+                  const Arrangement *decided, PreparedSky *prepared, Chain *chain, Error *error);
+bool reserve_decoder(Library *library, Reservation *slot, Error *error);
+void chain_free(Chain *chain);
+
+// Makes a stored sky's levels again from its original files.
+bool restore_chain(Library *library, const Record *record, Chain *chain, Error *error);
+
+bool builtin_record(Library *library, const Builtin *builtin, Record *record, Error *error);
+bool builtin_chain(Library *library, const Builtin *builtin, Chain *chain, Error *error);
+
+// A thread that clears up after crashes, and trims the level cache.
+Janitor *janitor_start(Library *library);
+void janitor_stop(Janitor *janitor);
