@@ -1,7 +1,7 @@
 # The daemon, and the archive of its parts that tests and benchmarks link to.
 
 FOLDERS := server api library decoder store renderer sky image base
-LIBRARIES := glib-2.0 libcjson libmicrohttpd libcrypto libcurl libisal libjpeg libturbojpeg libwebp \
+LIBRARIES := glib-2.0 libcjson libmicrohttpd libcrypto libcurl libisal libpng libjpeg libturbojpeg libwebp \
 	libjpeg stb libwebpmux OpenEXR libarchive libzstd lcms2 libexif libseccomp egl
 
 # Asked for once, and only when something is compiled: the packages may not be there before.
@@ -21,7 +21,7 @@ LINK = $(CC) $(CHECKS) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed,-z,relro,-z
 GLAD := build/glad
 SOURCES := $(filter-out server/main.c,$(wildcard $(FOLDERS:%=%/*.c) $(FOLDERS:%=%/*/*.c)))
 ASSETS := $(sort $(wildcard shaders/*.* shaders/*/*.* web/*.html web/*.css web/*.js web/*.svg \
-	config/presets.json config/effects/*/*))
+	api/openapi.json config/presets.json config/effects/*/*))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/glad.o $(BUILD)/assets.o
 ARCHIVE := $(BUILD)/libskyboxd.a
 
