@@ -26,6 +26,19 @@ typedef struct {
     Bytes bytes;
 } Part;
 
+// A sky's six faces as PNG files under their fields, with room for two more parts.
+typedef struct {
+    Buffer files[6];
+    Part parts[8];
+} SkyForm;
+
+SkyForm sky_form(SkyFunction *sky, int size);
+void sky_form_free(SkyForm *form);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkyForm, sky_form_free)
+
+// The path of skyboxd or skybox in the build under test, for g_free().
+char *built_program(const char *name);
+
 // Starts it in a new directory, with more arguments up to a NULL, and waits until it answers.
 Daemon *daemon_start(const char *argument, ...);
 // Sends the signal and waits for it to end, keeping its data. Gives its status, as waitpid() does.
