@@ -13,7 +13,7 @@ enum {
 
 struct Canvas {
     Programs *programs;
-    GLuint vertices, framebuffer, target, irradiance;
+    GLuint vertices, frame, framebuffer, target, irradiance;
     int target_width, target_height; // in fragments
     Buffer rows;
 };
@@ -23,6 +23,8 @@ Canvas *canvas_new(void) {
     canvas->programs = programs_new();
     glGenVertexArrays(1, &canvas->vertices);
     glBindVertexArray(canvas->vertices);
+    glGenBuffers(1, &canvas->frame);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, canvas->frame);
     glGenRenderbuffers(1, &canvas->target);
     glBindRenderbuffer(GL_RENDERBUFFER, canvas->target);
     glGenFramebuffers(1, &canvas->framebuffer);
@@ -44,6 +46,7 @@ void canvas_free(Canvas *canvas) {
     glDeleteTextures(1, &canvas->irradiance);
     glDeleteFramebuffers(1, &canvas->framebuffer);
     glDeleteRenderbuffers(1, &canvas->target);
+    glDeleteBuffers(1, &canvas->frame);
     glDeleteVertexArrays(1, &canvas->vertices);
     buffer_free(&canvas->rows);
     g_free(canvas);
@@ -59,7 +62,7 @@ static int fragments(const Plan *plan, int pixels) {
 }
 
 int canvas_strip_rows(const Plan *plan) {
-    int rows = STRIP_SAMPLES / (plan->width * plan->grid * plan->grid);
+    int rows = STRIP_SAMPLES / (plan->width * plan->frame.grid * plan->frame.grid);
     return MAX(LEAST_ROWS, rows - rows % (rows > TILE_ROWS ? TILE_ROWS : LEAST_ROWS));
 }
 
@@ -84,35 +87,21 @@ static void set_properties(GLuint program, const Effect *effect, const Material 
     }
 }
 
-// Gives the program, in use and with its uniforms set, or 0.
-static GLuint use_program(Canvas *canvas, const Plan *plan, const Variant *variant, int first_row,
+// Gives the program, now in use, or 0.
+static GLuint use_program(Canvas *canvas, const Variant *variant, const Material *material,
                           Error *error) {
     GLuint program = programs_picture(canvas->programs, variant, error);
-    if (!program)
-        return 0;
-    glUseProgram(program);
-    glUniform2f(glGetUniformLocation(program, "u_texel"), 1 / (float)cubemap_width(plan->shape),
-                1 / (float)cubemap_height(plan->shape));
-    glUniform1i(glGetUniformLocation(program, "u_face_size"), plan->shape.face_size);
-    glUniform1i(glGetUniformLocation(program, "u_level"),
-                variant->blended ? plan->shape.levels - 1 : plan->level);
-    glUniform1f(glGetUniformLocation(program, "u_sharpness"), plan->sharpness);
-    glUniform3fv(glGetUniformLocation(program, "u_gain"), 1, plan->gain);
-    glUniformMatrix3fv(glGetUniformLocation(program, "u_to_sky"), 1, false, *plan->to_sky);
-    glUniform1f(glGetUniformLocation(program, "u_spacing"), plan->spacing);
-    glUniform4fv(glGetUniformLocation(program, "u_background"), 1, plan->background);
-    glUniform1f(glGetUniformLocation(program, "u_first_row"), (float)first_row);
-    glUniform2fv(glGetUniformLocation(program, "u_scale"), 1, plan->scale);
-    glUniform2fv(glGetUniformLocation(program, "u_offset"), 1, plan->offset);
-    glUniform1i(glGetUniformLocation(program, "u_grid"), plan->grid);
-    set_properties(program, variant->effect, plan->material);
+    if (program) {
+        glUseProgram(program);
+        set_properties(program, variant->effect, material);
+    }
     return program;
 }
 
-static bool draw_sky(Canvas *canvas, const Plan *plan, int first_row, int rows, Error *error) {
+static bool draw_sky(Canvas *canvas, const Plan *plan, int rows, Error *error) {
     Variant variant = plan->variant;
     variant.probes = false;
-    if (!use_program(canvas, plan, &variant, first_row, error))
+    if (!use_program(canvas, &variant, plan->material, error))
         return false;
     glViewport(0, 0, fragments(plan, plan->width), rows);
     glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -122,26 +111,22 @@ static bool draw_sky(Canvas *canvas, const Plan *plan, int first_row, int rows, 
 // Their program is costly, so it draws only the rectangle around them.
 static bool draw_probes(Canvas *canvas, const Scene *scene, int first_row, int rows, Error *error) {
     const Plan *plan = scene->plan;
-    ProbeLayout layout = probes_layout(plan->width, plan->height);
-    float reach = layout.radius + 1;
-    int left = fragments(plan, MAX(0, (int)(layout.chrome[0] - reach)) + 1) - 1;
-    int right = fragments(plan, (int)ceilf(layout.matte[0] + reach));
-    int top = MAX(0, (int)(layout.chrome[1] - reach) - first_row);
-    int bottom = MIN(rows, (int)ceilf(layout.chrome[1] + reach) - first_row);
+    const Frame *frame = &plan->frame;
+    float reach = frame->radius + 1;
+    int left = fragments(plan, MAX(0, (int)(frame->chrome[0] - reach)) + 1) - 1;
+    int right = fragments(plan, (int)ceilf(frame->matte[0] + reach));
+    int top = MAX(0, (int)(frame->chrome[1] - reach) - first_row);
+    int bottom = MIN(rows, (int)ceilf(frame->chrome[1] + reach) - first_row);
     if (top >= bottom)
         return true;
-    GLuint program = use_program(canvas, plan, &plan->variant, first_row, error);
+    GLuint program = use_program(canvas, &plan->variant, plan->material, error);
     if (!program)
         return false;
     glActiveTexture(GL_TEXTURE1);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, IRRADIANCE_SIZE, IRRADIANCE_SIZE, 0, GL_RGBA,
                  GL_FLOAT, scene->irradiance->light);
     glActiveTexture(GL_TEXTURE0);
-    glUniform1i(glGetUniformLocation(program, "u_irradiance"), 1);
-    glUniformMatrix3fv(glGetUniformLocation(program, "u_camera"), 1, false, *plan->camera);
-    glUniform2fv(glGetUniformLocation(program, "u_chrome"), 1, layout.chrome);
-    glUniform2fv(glGetUniformLocation(program, "u_matte"), 1, layout.matte);
-    glUniform1f(glGetUniformLocation(program, "u_radius"), layout.radius);
+    glUniform1i(glGetUniformLocation(program, "irradiance"), 1);
     glViewport(left, top, right - left, bottom - top);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;
@@ -163,8 +148,11 @@ void *canvas_draw(Canvas *canvas, const Scene *scene, int first_row, int rows, E
     const Plan *plan = scene->plan;
     if (!fit_target(canvas, fragments(plan, plan->width), rows, error))
         return NULL;
+    Frame frame = plan->frame;
+    frame.first_row = (float)first_row;
+    glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
     glBindTexture(GL_TEXTURE_2D_ARRAY, scene->texture);
-    bool drawn = draw_sky(canvas, plan, first_row, rows, error) &&
+    bool drawn = draw_sky(canvas, plan, rows, error) &&
                  (!plan->variant.probes || draw_probes(canvas, scene, first_row, rows, error));
     void *data = drawn ? read_rows(canvas, plan, rows, error) : NULL;
     glBindTexture(GL_TEXTURE_2D_ARRAY, 0);
@@ -176,9 +164,9 @@ void *canvas_clear(Canvas *canvas, const Plan *plan, int rows, Error *error) {
         return NULL;
     uint8_t bytes[FRAGMENT_BYTES];
     for (int i = 0; i < FRAGMENT_BYTES; i++)
-        bytes[i] = (uint8_t)lroundf(plan->background[i % 4] * 255);
+        bytes[i] = (uint8_t)lroundf(plan->frame.background[i % 4] * 255);
     GLuint fragment[4];
-    memcpy(fragment, plan->variant.floats ? (const void *)plan->background : bytes,
+    memcpy(fragment, plan->variant.floats ? (const void *)plan->frame.background : bytes,
            sizeof fragment);
     glClearBufferuiv(GL_COLOR, 0, fragment);
     void *data = read_rows(canvas, plan, rows, error);

@@ -23,13 +23,18 @@ typedef struct {
     bool varies; // too widely for one level
 } Footprint;
 
+static void store_matrix(mat3 matrix, vec4 columns[3]) {
+    for (int column = 0; column < 3; column++)
+        glm_vec4(matrix[column], 0, columns[column]);
+}
+
 // Makes the picture a part of the projection's plane that is this large and has this centre.
 static void span_plane(Plan *plan, double width, double height, double centre_x) {
-    plan->scale[0] = (float)(width / plan->width);
-    plan->scale[1] = (float)(-height / plan->height);
-    plan->offset[0] = (float)(centre_x - width / 2);
-    plan->offset[1] = (float)(height / 2);
-    plan->spacing = fmaxf(plan->scale[0], -plan->scale[1]) / (float)plan->grid;
+    plan->frame.scale[0] = (float)(width / plan->width);
+    plan->frame.scale[1] = (float)(-height / plan->height);
+    plan->frame.offset[0] = (float)(centre_x - width / 2);
+    plan->frame.offset[1] = (float)(height / 2);
+    plan->frame.spacing = fmaxf(plan->frame.scale[0], -plan->frame.scale[1]) / (float)plan->frame.grid;
 }
 
 // The same with square pixels, and a circle of this radius just fitting.
@@ -38,17 +43,18 @@ static void span_circle(Plan *plan, double radius) {
     span_plane(plan, per_pixel * plan->width, per_pixel * plan->height, 0);
 }
 
-static Footprint plan_perspective(Plan *plan, const View *view) {
-    mat3 lens;
+static Footprint plan_perspective(Plan *plan, const View *view, mat3 camera) {
+    mat3 lens, axes;
     camera_lens(view, lens);
-    glm_mat3_mul(plan->camera, lens, plan->to_sky);
-    vec3 *axes = plan->to_sky, normal;
+    glm_mat3_mul(camera, lens, axes);
+    store_matrix(axes, plan->frame.to_sky);
     span_plane(plan, 2, 2, 0);
-    plan->spacing =
-        fmaxf(glm_vec3_norm(axes[0]) * plan->scale[0], glm_vec3_norm(axes[1]) * -plan->scale[1]) /
-        (float)plan->grid;
+    plan->frame.spacing =
+        fmaxf(glm_vec3_norm(axes[0]) * plan->frame.scale[0], glm_vec3_norm(axes[1]) * -plan->frame.scale[1]) /
+        (float)plan->frame.grid;
 
     // The rays end on a plane, and a sample's angle is its spacing over its ray's length.
+    vec3 normal;
     glm_vec3_crossn(axes[0], axes[1], normal);
     float longest = 0, shortest = fabsf(glm_vec3_dot(normal, axes[2]));
     for (int corner = 0; corner < 4; corner++) {
@@ -59,30 +65,33 @@ static Footprint plan_perspective(Plan *plan, const View *view) {
     if (shortest == 0) // so long a lens that its axes are lost to rounding
         shortest = longest;
     bool wide = shortest < WIDEST_FLAT_COSINE * longest;
-    return (Footprint){plan->spacing / (wide ? longest : shortest), wide};
+    return (Footprint){plan->frame.spacing / (wide ? longest : shortest), wide};
 }
 
 static Footprint plan_cross(Plan *plan) {
     span_plane(plan, 8, 6, 1);
-    return (Footprint){plan->spacing, false};
+    return (Footprint){plan->frame.spacing, false};
 }
 
 static Footprint plan_projection(Plan *plan, const View *view) {
-    glm_mat3_copy(plan->camera, plan->to_sky);
+    mat3 camera;
+    camera_to_sky(view, plan->material, camera);
+    store_matrix(camera, plan->frame.camera);
+    store_matrix(camera, plan->frame.to_sky);
     switch (view->projection) {
     case PROJECTION_EQUIRECT:
         span_plane(plan, 2 * M_PI, M_PI, 0);
-        return (Footprint){plan->spacing, false};
+        return (Footprint){plan->frame.spacing, false};
     case PROJECTION_CROSS:
         return plan_cross(plan);
     case PROJECTION_PLANET:
         span_circle(plan, 2);
-        return (Footprint){2 * plan->spacing / (1 + glm_vec2_norm2(plan->offset)), true};
+        return (Footprint){2 * plan->frame.spacing / (1 + glm_vec2_norm2(plan->frame.offset)), true};
     case PROJECTION_BALL:
         span_circle(plan, 1);
-        return (Footprint){2 * plan->spacing, true};
+        return (Footprint){2 * plan->frame.spacing, true};
     default:
-        return plan_perspective(plan, view);
+        return plan_perspective(plan, view, camera);
     }
 }
 
@@ -122,12 +131,26 @@ static void plan_colours(Plan *plan, const Drawing *drawing) {
     const Material *material = plan->material;
     for (int channel = 0; channel < 3; channel++) {
         double tint = pow(2 * material->tint[channel], plan->variant.linear_space ? 2.2 : 1);
-        plan->gain[channel] = (float)fmin(fmin(tint, MOST_GAIN) * material->exposure, MOST_GAIN);
+        plan->frame.gain[channel] = (float)fmin(fmin(tint, MOST_GAIN) * material->exposure, MOST_GAIN);
     }
     for (int channel = 0; channel < 4; channel++) {
         float value = (float)drawing->view.background[channel];
-        plan->background[channel] = drawing->linear && channel < 3 ? srgb_to_light(value) : value;
+        plan->frame.background[channel] = drawing->linear && channel < 3 ? srgb_to_light(value) : value;
     }
+}
+
+static void plan_texture(Frame *frame, CubemapShape shape) {
+    frame->texel[0] = 1 / (float)cubemap_width(shape);
+    frame->texel[1] = 1 / (float)cubemap_height(shape);
+    frame->face_size = shape.face_size;
+    frame->last_level = shape.levels - 1;
+}
+
+static void place_probes(Frame *frame, float width, float height) {
+    frame->radius = fminf(0.16f * width, 0.2f * height);
+    frame->chrome[0] = width / 2 - 1.15f * frame->radius;
+    frame->matte[0] = width / 2 + 1.15f * frame->radius;
+    frame->chrome[1] = frame->matte[1] = height / 2;
 }
 
 Plan plan_drawing(const Drawing *drawing, const Effect *effect, TextureLimits limits) {
@@ -146,16 +169,17 @@ Plan plan_drawing(const Drawing *drawing, const Effect *effect, TextureLimits li
         .material = material,
         .width = view->width,
         .height = view->height,
-        .grid = MAX(1, (int)lround(sqrt(view->samples))),
+        .frame.grid = MAX(1, (int)lround(sqrt(view->samples))),
     };
-    camera_to_sky(view, material, plan.camera);
     Footprint footprint = plan_projection(&plan, view);
     plan.shape = choose_shape(drawing, choose_level(footprint, drawing->sky.face_size),
                               footprint.varies || view->probes, limits);
     plan.variant.blended = footprint.varies;
-    plan.sharpness = choose_sharpness(&plan, footprint, drawing->sky.face_size);
-    plan.variant.sharpened = plan.sharpness != 1;
+    plan.frame.sharpness = choose_sharpness(&plan, footprint, drawing->sky.face_size);
+    plan.variant.sharpened = plan.frame.sharpness != 1;
+    plan_texture(&plan.frame, plan.shape);
     plan_colours(&plan, drawing);
+    place_probes(&plan.frame, (float)view->width, (float)view->height);
     return plan;
 }
 
@@ -169,8 +193,8 @@ Plan plan_survey(const Plan *picture, int face_size) {
                              .floats = true};
     plan.width = 4 * face_size;
     plan.height = 3 * face_size;
-    plan.grid = 1;
-    glm_mat3_identity(plan.to_sky);
-    plan.level = choose_level(plan_cross(&plan), plan.shape.face_size);
+    plan.frame.grid = 1;
+    store_matrix(GLM_MAT3_IDENTITY, plan.frame.to_sky);
+    plan.frame.level = choose_level(plan_cross(&plan), plan.shape.face_size);
     return plan;
 }

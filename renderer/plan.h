@@ -2,9 +2,8 @@
 // the limits alone, never from what is cached, so one request always gives one picture.
 #pragma once
 
-#include <cglm/types.h>
-
 #include "renderer/cubemap.h"
+#include "renderer/frame.h"
 #include "renderer/programs.h"
 
 // The largest texture that may be made.
@@ -13,19 +12,12 @@ typedef struct {
     int side;
 } TextureLimits;
 
-// Mostly the values of the uniforms that have the same names in shaders/.
 typedef struct {
     CubemapShape shape;
     Variant variant;
     const Material *material;
     int width, height;
-    int grid;
-    int level; // counted from the shape's first
-    mat3 camera, to_sky;
-    vec2 scale, offset;
-    float spacing, sharpness;
-    vec3 gain;
-    float background[4];
+    Frame frame;
 } Plan;
 
 // The plan borrows the drawing's material.

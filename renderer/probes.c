@@ -20,12 +20,6 @@ static const struct {
     [FACE_RIGHT] = {2, 1}, [FACE_BACK] = {3, 1}, [FACE_DOWN] = {1, 2},
 };
 
-ProbeLayout probes_layout(int width, int height) {
-    float radius = fminf(0.16f * (float)width, 0.2f * (float)height);
-    float x = 0.5f * (float)width, y = 0.5f * (float)height, apart = 1.15f * radius;
-    return (ProbeLayout){{x - apart, y}, {x + apart, y}, radius};
-}
-
 static void gather_face(const float *survey, Face face, Lamp *lamps) {
     enum { PATCH = SURVEY_FACE / LAMPS_PER_SIDE };
     for (int y = 0; y < SURVEY_FACE; y++) {
@@ -64,12 +58,15 @@ void probes_irradiance(const Plan *plan, const float *survey, Irradiance *irradi
     for (Face face = 0; face < FACE_COUNT; face++)
         gather_face(survey, face, lamps + face * LAMPS_PER_SIDE * LAMPS_PER_SIDE);
 
+    mat3 camera;
+    for (int column = 0; column < 3; column++)
+        memcpy(camera[column], plan->frame.camera[column], sizeof(vec3));
     for (int row = 0; row < IRRADIANCE_SIZE; row++) {
         for (int column = 0; column < IRRADIANCE_SIZE; column++) {
             float x = 2 * (float)column / (IRRADIANCE_SIZE - 1) - 1;
             float y = 2 * (float)row / (IRRADIANCE_SIZE - 1) - 1;
             vec3 normal;
-            glm_mat3_mulv((vec3 *)plan->camera, (vec3){2 * x, 2 * y, 1 - x * x - y * y}, normal);
+            glm_mat3_mulv(camera, (vec3){2 * x, 2 * y, 1 - x * x - y * y}, normal);
             light_surface(lamps, normal, irradiance->light[row][column]);
         }
     }

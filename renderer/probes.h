@@ -1,4 +1,4 @@
-// The chrome ball and the matte ball: where they stand, and the light that falls on the matte one.
+// The light that falls on the matte probe.
 #pragma once
 
 #include "renderer/plan.h"
@@ -6,18 +6,11 @@
 // The face size at which the sky is surveyed, and the side of the table of irradiance.
 enum { SURVEY_FACE = 24, IRRADIANCE_SIZE = 20 };
 
-typedef struct {
-    vec2 chrome, matte; // centres, in pixels
-    float radius;
-} ProbeLayout;
-
 // The light that a white matte surface sends back, for each normal that faces the camera. The
 // table spans (x, y) / (1 + z) from -1 to 1, where it is smooth even at the ball's rim.
 typedef struct {
     float light[IRRADIANCE_SIZE][IRRADIANCE_SIZE][4];
 } Irradiance;
-
-ProbeLayout probes_layout(int width, int height);
 
 // `survey` is the picture that plan_survey(plan, SURVEY_FACE) draws.
 void probes_irradiance(const Plan *plan, const float *survey, Irradiance *irradiance);

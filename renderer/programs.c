@@ -58,7 +58,8 @@ void programs_free(Programs *programs) {
 
 static bool attach(GLuint program, GLenum stage, const char *source, Error *error) {
     GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 2, (const char *[]){PREAMBLE, source}, NULL);
+    const char *parts[] = {PREAMBLE, asset_find("shaders/frame.glsl")->text, source};
+    glShaderSource(shader, G_N_ELEMENTS(parts), parts, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
     GLint compiled = false;

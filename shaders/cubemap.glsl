@@ -1,14 +1,16 @@
 // sky(direction): looks up the texture that renderer/cubemap.c lays out. Texels are fetched as
 // plain words, and unpacked and filtered here, which llvmpipe does twice as fast as its own sampler.
 
-uniform usampler2DArray u_cubemap;
-uniform vec2 u_texel;      // one over the texture's size
-uniform int u_face_size;   // of its largest level
-uniform int u_level;       // the level to use; with BLENDED, the last there is
-uniform float u_sharpness; // of the step from one texel to the next; 1 is bilinear
+flat in Frame frame;
+uniform usampler2DArray cubemap;
 
-// The angle that the sample being drawn covers, in radians. Only BLENDED reads it.
+// Set before each call of the effect: whether the sample being drawn blends the two levels that
+// suit it, and if so, the angle that it covers. The first is a constant once calls are inlined.
+bool sample_blends;
 float sample_angle;
+
+// Each channel of an 8-bit texel, left where it lies in the word.
+const uvec3 CHANNELS = uvec3(0xFF, 0xFF00, 0xFF0000);
 
 // OpenGL's own cubemap rule: across and down from -1 to 1, and the face.
 vec3 locate_on_cube(vec3 direction, float major) {
@@ -22,7 +24,7 @@ vec3 locate_on_cube(vec3 direction, float major) {
 
 vec2 level_origin(int level) {
     int before = max(level - 1, 0);
-    return vec2(u_face_size - (u_face_size >> before) + 2 * before, level > 0 ? u_face_size + 2 : 0);
+    return vec2(frame.face_size - (frame.face_size >> before) + 2 * before, level > 0 ? frame.face_size + 2 : 0);
 }
 
 vec3 unpack_texel(uint texel) {
@@ -30,13 +32,12 @@ vec3 unpack_texel(uint texel) {
     float scale = uintBitsToFloat((texel >> 27) + 103u << 23); // 2 ^ (exponent - 24)
     return vec3(ivec3(uvec3(texel, texel >> 9, texel >> 18) & 511u)) * scale;
 #else
-    ivec3 in_place = ivec3(texel & uvec3(0xFF, 0xFF00, 0xFF0000));
-    return srgb_to_mixable(vec3(in_place) * (1.0 / vec3(0xFF, 0xFF00, 0xFF0000)));
+    return srgb_to_mixable(vec3(ivec3(texel & CHANNELS)), vec3(CHANNELS));
 #endif
 }
 
 vec3 filter_level(vec3 place, int level, float sharpness) {
-    float half_size = 0.5 * float(u_face_size >> level);
+    float half_size = 0.5 * float(frame.face_size >> level);
     vec2 position = place.xy * half_size + (half_size + 0.5);
     vec2 corner = floor(position);
     vec2 weight = position - corner;
@@ -44,7 +45,7 @@ vec3 filter_level(vec3 place, int level, float sharpness) {
     weight = clamp((weight - 0.5) * sharpness + 0.5, 0.0, 1.0);
 #endif
     uvec4 texels =
-        textureGather(u_cubemap, vec3((corner + (level_origin(level) + 1.0)) * u_texel, place.z));
+        textureGather(cubemap, vec3((corner + (level_origin(level) + 1.0)) * frame.texel, place.z));
     return mix(mix(unpack_texel(texels.w), unpack_texel(texels.z), weight.x),
                mix(unpack_texel(texels.x), unpack_texel(texels.y), weight.x), weight.y);
 }
@@ -52,25 +53,23 @@ vec3 filter_level(vec3 place, int level, float sharpness) {
 vec3 filter_cube(vec3 direction) {
     float major = max(abs(direction.x), max(abs(direction.y), abs(direction.z)));
     vec3 place = locate_on_cube(direction, major);
-#if BLENDED
+    if (!sample_blends)
+        return filter_level(place, frame.level, frame.sharpness);
+
     // A float's exponent is its base-2 logarithm, and its mantissa the way on to the next.
-    float texels = sample_angle * 0.5 * float(u_face_size) * length(direction) / major;
-    int bits = floatBitsToInt(clamp(texels, 1.0, float(1 << u_level)));
+    float texels = sample_angle * 0.5 * float(frame.face_size) * length(direction) / major;
+    int bits = floatBitsToInt(clamp(texels, 1.0, float(1 << frame.last_level)));
     int level = (bits >> 23) - 127;
     float coarser = float(bits & 0x7FFFFF) / float(0x800000);
-    return mix(filter_level(place, level, texels < 1.0 ? u_sharpness : 1.0),
-               filter_level(place, min(level + 1, u_level), 1.0), coarser);
-#else
-    return filter_level(place, u_level, u_sharpness);
-#endif
+    return mix(filter_level(place, level, texels < 1.0 ? frame.sharpness : 1.0),
+               filter_level(place, min(level + 1, frame.last_level), 1.0), coarser);
 }
 
 vec4 sky(vec3 direction) {
 #if HDR
     return vec4(filter_cube(direction), 1.0);
-#elif LINEAR_SPACE
-    return vec4(srgb_to_light(srgb_from_mixable(filter_cube(direction))), 1.0);
 #else
-    return vec4(srgb_from_mixable(filter_cube(direction)), 1.0);
+    vec3 value = srgb_from_mixable(filter_cube(direction), vec3(CHANNELS));
+    return vec4(LINEAR_SPACE == 1 ? srgb_to_light(value) : value, 1.0);
 #endif
 }

@@ -1,7 +1,5 @@
 // From what the effect returns to a colour of the picture: sRGB values, or with FLOATS, light.
 
-uniform vec3 u_gain; // tint and exposure
-
 vec4 shade(vec3 direction);
 
 vec3 colour_of_light(vec3 light) {
@@ -12,23 +10,24 @@ vec3 colour_of_light(vec3 light) {
 #endif
 }
 
-vec3 sky_colour(vec3 direction, float angle) {
+vec3 sky_colour(vec3 direction, float angle, bool blends) {
     const float MOST_LIGHT = 1e15; // whose square the tone maps can still hold
     sample_angle = angle;
-    vec3 value = max(shade(normalize(direction)).rgb * u_gain, 0.0);
+    sample_blends = blends;
+    vec3 value = shade(normalize(direction)).rgb * frame.gain;
 #if LINEAR_SPACE
-    return colour_of_light(min(value, MOST_LIGHT));
+    return colour_of_light(clamp(value, 0.0, MOST_LIGHT));
 #elif FLOATS
-    return srgb_to_light(min(value, 1.0));
+    return srgb_to_light(clamp(value, 0.0, 1.0));
 #else
-    return min(value, 1.0);
+    return clamp(value, 0.0, 1.0);
 #endif
 }
 
 // Colours are mixed in linear light, weighted by their alpha.
 vec4 to_mixable(vec4 colour) {
 #if !FLOATS
-    colour.rgb = srgb_to_mixable(colour.rgb);
+    colour.rgb = srgb_to_mixable(colour.rgb, vec3(1.0));
 #endif
     // The trace of weight keeps the colour of what is wholly clear.
     return vec4(colour.rgb, 1.0) * max(colour.a, 1e-9);
@@ -37,7 +36,7 @@ vec4 to_mixable(vec4 colour) {
 vec4 from_mixable(vec4 mixable) {
     vec3 colour = mixable.rgb * (1.0 / mixable.a);
 #if !FLOATS
-    colour = srgb_from_mixable(colour);
+    colour = srgb_from_mixable(colour, vec3(1.0));
 #endif
     return vec4(colour, mixable.a);
 }

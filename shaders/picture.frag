@@ -1,16 +1,12 @@
 // Draws a strip of the picture. A fragment is 16 bytes of a row: one pixel of floats, or four of
 // bytes, which spreads llvmpipe's cost per fragment and lets their texel fetches overlap.
 
-uniform float u_first_row;
-uniform vec2 u_scale, u_offset; // from a pixel's position to the projection's plane
-uniform int u_grid;             // samples along each side of a pixel
-
 out uvec4 fragment;
 
 vec4 sample_colour(vec2 pixel) {
-    vec4 colour = PROJECT(pixel * u_scale + u_offset);
+    vec4 colour = PROJECT(pixel * frame.scale + frame.offset);
 #if PROBES
-    colour = add_probes(colour, pixel, 1.0 / float(u_grid));
+    colour = add_probes(colour, pixel, 1.0 / float(frame.grid));
 #endif
     return colour;
 }
@@ -18,7 +14,7 @@ vec4 sample_colour(vec2 pixel) {
 vec4 pixel_colour(vec2 corner) {
 #if SUPERSAMPLED
     vec4 sum = vec4(0.0);
-    float spacing = 1.0 / float(u_grid);
+    float spacing = 1.0 / float(frame.grid);
     for (float y = 0.5 * spacing; y < 1.0; y += spacing)
         for (float x = 0.5 * spacing; x < 1.0; x += spacing)
             sum += to_mixable(sample_colour(corner + vec2(x, y)));
@@ -34,7 +30,7 @@ uint pixel_bytes(float x, float y) {
 }
 
 void main() {
-    vec2 corner = floor(gl_FragCoord.xy) + vec2(0.0, u_first_row);
+    vec2 corner = floor(gl_FragCoord.xy) + vec2(0.0, frame.first_row);
 #if FLOATS
     fragment = floatBitsToUint(pixel_colour(corner));
 #else

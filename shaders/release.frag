@@ -1,9 +1,9 @@
 // Drawn with no texture bound, so that the driver lets go of the last one that it sampled.
 
-uniform usampler2DArray u_cubemap;
+uniform usampler2DArray cubemap;
 
 out uvec4 fragment;
 
 void main() {
-    fragment = texelFetch(u_cubemap, ivec3(0), 0);
+    fragment = texelFetch(cubemap, ivec3(0), 0);
 }

@@ -14,12 +14,13 @@ vec3 srgb_from_light(vec3 light) {
 // sRGB range, costs no pow(), and inverts exactly, so a flat colour comes back unchanged.
 const float MIXABLE_TOE = 0.0235, MIXABLE_BEND = 1.55;
 
-vec3 srgb_to_mixable(vec3 value) {
-    vec3 lifted = value + MIXABLE_TOE;
-    vec3 root = lifted * lifted + MIXABLE_BEND;
+// Values run from 0 to `white`, which spares the caller from scaling them.
+vec3 srgb_to_mixable(vec3 value, vec3 white) {
+    vec3 lifted = value + MIXABLE_TOE * white;
+    vec3 root = lifted * lifted + MIXABLE_BEND * white * white;
     return root * root;
 }
 
-vec3 srgb_from_mixable(vec3 mixable) {
-    return sqrt(sqrt(mixable) - MIXABLE_BEND) - MIXABLE_TOE;
+vec3 srgb_from_mixable(vec3 mixable, vec3 white) {
+    return sqrt(sqrt(mixable) - MIXABLE_BEND * white * white) * (1.0 / white) - MIXABLE_TOE;
 }

@@ -1,0 +1,11 @@
+// What the shaders know about the strip being drawn. renderer/frame.h says what each member is.
+struct Frame {
+    mat3 to_sky, camera;
+    vec4 background;
+    vec3 gain;
+    float spacing;
+    vec2 scale, offset, texel;
+    vec2 chrome, matte;
+    float radius, first_row, sharpness;
+    int face_size, level, last_level, grid;
+};
