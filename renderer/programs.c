@@ -10,7 +10,7 @@ static const char PREAMBLE[] = "#version 330 core\n#extension GL_ARB_texture_gat
 
 // In the order in which they call each other.
 static const char *const picture_files[] = {
-    "shaders/srgb.glsl",     "shaders/cubemap.glsl", "shaders/tonemap.glsl",
+    "shaders/batch.glsl", "shaders/srgb.glsl", "shaders/cubemap.glsl", "shaders/effect.glsl", "shaders/tonemap.glsl",
     "shaders/material.glsl", "shaders/ball.glsl",    "shaders/projections.glsl",
     "shaders/probes.glsl",   "shaders/picture.frag",
 };
@@ -95,11 +95,11 @@ static char *write_defines(const Variant *variant) {
     return g_strdup_printf("#define PROJECT project_%s\n#define TONEMAP tonemap_%s\n"
                            "#define HDR %d\n#define LINEAR_SPACE %d\n#define BLENDED %d\n"
                            "#define SHARPENED %d\n#define SUPERSAMPLED %d\n#define PROBES %d\n"
-                           "#define FLOATS %d\n",
+                           "#define FLOATS %d\n#define OUTLINED %d\n",
                            projection_names[variant->projection], tonemap_names[variant->tonemap],
                            variant->hdr, variant->linear_space, variant->blended,
                            variant->sharpened, variant->supersampled, variant->probes,
-                           variant->floats);
+                           variant->floats, variant->projection == PROJECTION_CROSS || variant->projection == PROJECTION_BALL);
 }
 
 static GLuint build_picture(const Program *wanted, Error *error) {

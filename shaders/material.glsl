@@ -1,7 +1,5 @@
 // From what the effect returns to a colour of the picture: sRGB values, or with FLOATS, light.
 
-vec4 shade(vec3 direction);
-
 vec3 colour_of_light(vec3 light) {
 #if FLOATS
     return light;
@@ -10,11 +8,9 @@ vec3 colour_of_light(vec3 light) {
 #endif
 }
 
-vec3 sky_colour(vec3 direction, float angle, bool blends) {
+vec3 colour_of_value(vec3 value) {
     const float MOST_LIGHT = 1e15; // whose square the tone maps can still hold
-    sample_angle = angle;
-    sample_blends = blends;
-    vec3 value = shade(normalize(direction)).rgb * frame.gain;
+    value *= frame.gain;
 #if LINEAR_SPACE
     return colour_of_light(clamp(value, 0.0, MOST_LIGHT));
 #elif FLOATS

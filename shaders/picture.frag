@@ -1,41 +1,56 @@
-// Draws a strip of the picture. A fragment is 16 bytes of a row: one pixel of floats, or four of
-// bytes, which spreads llvmpipe's cost per fragment and lets their texel fetches overlap.
+// Draws a strip of the picture.
 
 out uvec4 fragment;
 
-vec4 sample_colour(vec2 pixel) {
-    vec4 colour = PROJECT(pixel * frame.scale + frame.offset);
+// The colours at one position in each pixel of the batch, given for the first pixel.
+void sample_batch(vec2 first, out vec4 colours[BATCH]) {
+    vec2 pixels[BATCH];
+    Sight sights[BATCH];
+    vec3 values[BATCH];
+    EACH(i) {
+        pixels[i] = first + vec2(i, 0);
+        sights[i] = PROJECT(pixels[i] * frame.scale + frame.offset);
+    }
+    shade_sights(sights, BLENDED == 1, values);
+    EACH(i) {
+        colours[i] = vec4(colour_of_value(values[i]), 1.0);
+#if OUTLINED
+        colours[i] = cover(frame.background, colours[i].rgb, sights[i].coverage);
+#endif
+    }
 #if PROBES
-    colour = add_probes(colour, pixel, 1.0 / float(frame.grid));
+    add_probes(pixels, colours);
 #endif
-    return colour;
 }
 
-vec4 pixel_colour(vec2 corner) {
-#if SUPERSAMPLED
-    vec4 sum = vec4(0.0);
+void supersample_batch(vec2 corner, out vec4 colours[BATCH]) {
     float spacing = 1.0 / float(frame.grid);
-    for (float y = 0.5 * spacing; y < 1.0; y += spacing)
-        for (float x = 0.5 * spacing; x < 1.0; x += spacing)
-            sum += to_mixable(sample_colour(corner + vec2(x, y)));
-    return from_mixable(sum * (spacing * spacing));
-#else
-    return sample_colour(corner + 0.5);
-#endif
-}
-
-uint pixel_bytes(float x, float y) {
-    ivec4 bytes = ivec4(pixel_colour(vec2(x, y)) * 255.0 + 0.5);
-    return uint(bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24);
+    vec4 sums[BATCH];
+    EACH(i) sums[i] = vec4(0.0);
+    for (float y = 0.5 * spacing; y < 1.0; y += spacing) {
+        for (float x = 0.5 * spacing; x < 1.0; x += spacing) {
+            sample_batch(corner + vec2(x, y), colours);
+            EACH(i) sums[i] += to_mixable(colours[i]);
+        }
+    }
+    EACH(i) colours[i] = from_mixable(sums[i] * (spacing * spacing));
 }
 
 void main() {
-    vec2 corner = floor(gl_FragCoord.xy) + vec2(0.0, frame.first_row);
-#if FLOATS
-    fragment = floatBitsToUint(pixel_colour(corner));
+    vec2 corner = floor(gl_FragCoord.xy) * vec2(BATCH, 1) + vec2(0.0, frame.first_row);
+    vec4 colours[BATCH];
+#if SUPERSAMPLED
+    supersample_batch(corner, colours);
 #else
-    float x = 4.0 * corner.x, y = corner.y;
-    fragment = uvec4(pixel_bytes(x, y), pixel_bytes(x + 1.0, y), pixel_bytes(x + 2.0, y),
-                     pixel_bytes(x + 3.0, y));
+    sample_batch(corner + 0.5, colours);
+#endif
+
+#if FLOATS
+    fragment = floatBitsToUint(colours[0]);
+#else
+    EACH(i) {
+        ivec4 bytes = ivec4(colours[i] * 255.0 + 0.5);
+        fragment[i] = uint(bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24);
+    }
 #endif
 }

@@ -9,14 +9,21 @@ vec3 matte_colour(vec3 normal) {
     return colour_of_light(textureLod(irradiance, at, 0.0).rgb);
 }
 
-// `spacing` is the distance between samples, in pixels.
-vec4 add_probes(vec4 behind, vec2 pixel, float spacing) {
-    bool chrome = 2.0 * pixel.x < frame.chrome.x + frame.matte.x;
-    vec2 point = (pixel - (chrome ? frame.chrome : frame.matte)) * vec2(1.0, -1.0) / frame.radius;
-    vec3 normal = ball_normal(point);
-    spacing /= frame.radius;
-    vec3 reflection = frame.camera * ball_reflection(normal);
-    vec3 colour =
-        chrome ? sky_colour(reflection, ball_angle(normal, spacing), true) : matte_colour(normal);
-    return cover(behind, colour, ball_coverage(point, spacing));
+void add_probes(vec2 pixels[BATCH], inout vec4 colours[BATCH]) {
+    float spacing = 1.0 / (frame.radius * float(frame.grid));
+    bool chrome[BATCH];
+    vec2 points[BATCH];
+    Sight sights[BATCH];
+    vec3 values[BATCH];
+    EACH(i) {
+        chrome[i] = 2.0 * pixels[i].x < frame.chrome.x + frame.matte.x;
+        points[i] = (pixels[i] - (chrome[i] ? frame.chrome : frame.matte)) *
+                    (vec2(1.0, -1.0) / frame.radius);
+        sights[i] = ball_sight(frame.camera, points[i], spacing);
+    }
+    shade_sights(sights, true, values);
+    EACH(i) {
+        vec3 colour = chrome[i] ? colour_of_value(values[i]) : matte_colour(ball_normal(points[i]));
+        colours[i] = cover(colours[i], colour, sights[i].coverage);
+    }
 }

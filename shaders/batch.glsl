@@ -1,0 +1,17 @@
+// A fragment is 16 bytes of a row: one pixel of floats, or a batch of four pixels of bytes.
+//
+// Each stage of the work is done for the whole batch before the next begins. llvmpipe keeps that
+// order, so the processor overlaps the four chains of arithmetic and their waits for memory.
+
+flat in Frame frame;
+
+const int BATCH = FLOATS == 1 ? 1 : 4;
+
+#define EACH(i) for (int i = 0; i < BATCH; i++)
+
+// What one sample looks at.
+struct Sight {
+    vec3 ray;       // in the sky's space, of any length
+    float angle;    // that it covers, in radians
+    float coverage; // how much of it shows the sky
+};
