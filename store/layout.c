@@ -26,6 +26,13 @@ bool layout_check_format(Bytes text, const char *location, Error *error) {
     return true;
 }
 
+void layout_set_no_format_error(const char *location, Error *error) {
+    error_set(error, ERROR_INTERNAL, NULL,
+              "%s is in use but has no file \"" LAYOUT_FORMAT "\": restore that from a backup, "
+              "or choose an empty place for the store",
+              location);
+}
+
 static bool is_made_of(const char *name, const char *alphabet, size_t max_length) {
     size_t length = strspn(name, alphabet);
     return length > 0 && length <= max_length && name[length] == '\0';
@@ -42,6 +49,10 @@ static bool is_batch(const char *batch) {
 
 char *layout_batch_folder(const char *id, const char *batch) {
     return layout_is_id(id) && is_batch(batch) ? g_strconcat(id, ".", batch, NULL) : NULL;
+}
+
+char *layout_file_path(const char *folder, int index) {
+    return g_strdup_printf(LAYOUT_FILES "/%s/%d", folder, index);
 }
 
 bool layout_split_folder(const char *folder, char **id, char **batch) {

@@ -3,11 +3,14 @@
 #include "store/backend.h"
 #include "store/layout.h"
 
+static _Thread_local const Store *being_swept;
+
 Store *store_open(const char *location, const char *scratch, Error *error) {
-    (void)scratch;
-    if (!strstr(location, "://"))
+    if (g_ascii_strncasecmp(location, S3_SCHEME, strlen(S3_SCHEME)) == 0)
+        return s3_store_open(location, scratch, error);
+    if (*location && !strstr(location, "://"))
         return disk_store_open(location, error);
-    error_set(error, ERROR_INTERNAL, NULL, "the store must be a directory");
+    error_set(error, ERROR_INTERNAL, NULL, "the store must be a directory or s3://BUCKET/PREFIX");
     return NULL;
 }
 
@@ -79,11 +82,13 @@ void store_remove_batch(Store *store, const char *id, const char *batch) {
         remove_folder(store, folder);
 }
 
-void store_sweep(Store *store, int max_age, BatchInUse *in_use, void *context) {
+static void sweep(Store *store, int max_age, BatchInUse *in_use, void *context) {
     g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Error error;
-    if (!store->backend->find_old_batches(store, max_age, folders, &error)) {
-        log_write(LOG_WARNING, "the store was not swept: %s", error.detail);
+    if (!store->backend->tidy_records(store, &error) ||
+        !store->backend->find_old_batches(store, max_age, folders, &error)) {
+        if (!store->interrupted)
+            log_write(LOG_WARNING, "the store was not swept: %s", error.detail);
         return;
     }
     GHashTableIter each;
@@ -95,6 +100,17 @@ void store_sweep(Store *store, int max_age, BatchInUse *in_use, void *context) {
             remove_folder(store, folder);
         }
     }
+}
+
+void store_sweep(Store *store, int max_age, BatchInUse *in_use, void *context) {
+    being_swept = store;
+    if (!store->interrupted)
+        sweep(store, max_age, in_use, context);
+    being_swept = NULL;
+}
+
+bool sweep_is_interrupted(void) {
+    return being_swept && being_swept->interrupted;
 }
 
 void store_interrupt(Store *store) {

@@ -90,6 +90,14 @@ static bool list(Store *store, const char *after, int limit, GPtrArray *ids, Err
     return true;
 }
 
+// A swap that was cut short must be stable before the batch that it replaced goes. The sweep runs
+// in the background, so it also spares the first list the wait for the index.
+static bool tidy_records(Store *store, Error *error) {
+    DiskStore *disk = (DiskStore *)store;
+    return directory_sync(disk->records, error) &&
+           id_index_load(&disk->index, disk->records, error);
+}
+
 static bool put_batch(Store *store, const char *folder, const Span *files, int count,
                       Error *error) {
     DiskStore *disk = (DiskStore *)store;
@@ -102,16 +110,16 @@ static bool put_batch(Store *store, const char *folder, const Span *files, int c
     if (directory < 0)
         return false;
     for (int i = 0; i < count; i++) {
-        g_autofree char *name = g_strdup_printf("%d", i);
-        if (!directory_copy_file(directory, name, files[i], error))
+        g_autofree char *path = layout_file_path(folder, i);
+        if (!directory_copy_file(disk->root, path, files[i], error))
             return false;
     }
     return directory_sync(directory, error);
 }
 
 static bool open_file(Store *store, const char *folder, int index, Span *file, Error *error) {
-    g_autofree char *name = g_strdup_printf("%s/%d", folder, index);
-    return directory_open_file(((DiskStore *)store)->files, name, file, error);
+    g_autofree char *path = layout_file_path(folder, index);
+    return directory_open_file(((DiskStore *)store)->root, path, file, error);
 }
 
 static bool remove_batch(Store *store, const char *folder, Error *error) {
@@ -124,12 +132,6 @@ static gboolean was_put_before(G_GNUC_UNUSED void *folder, void *put_at, void *t
 
 static bool find_old_batches(Store *store, int max_age, GHashTable *folders, Error *error) {
     DiskStore *disk = (DiskStore *)store;
-    // The sweep runs in the background, so it spares the first list the wait for the index.
-    if (!id_index_load(&disk->index, disk->records, error))
-        return false;
-    // A swap that was cut short must be stable before the batch that it replaced goes.
-    if (!directory_sync(disk->records, error))
-        return false;
     g_auto(GStrv) names = directory_names(disk->files, error);
     if (!names)
         return false;
@@ -180,11 +182,10 @@ static bool check_case_matters(const DiskStore *disk, const char *path, Error *e
 }
 
 static bool start_new_store(DiskStore *disk, const char *path, Error *error) {
-    if (root_has(disk, LAYOUT_RECORDS) || root_has(disk, LAYOUT_FILES))
-        return fail(error, ERROR_INTERNAL, NULL,
-                    "%s is in use but has no file \"" LAYOUT_FORMAT "\": restore that from a "
-                    "backup, or choose an empty directory for the store",
-                    path);
+    if (root_has(disk, LAYOUT_RECORDS) || root_has(disk, LAYOUT_FILES)) {
+        layout_set_no_format_error(path, error);
+        return false;
+    }
     return replace_file(disk, disk->root, LAYOUT_FORMAT, layout_format(), error) &&
            directory_sync(disk->root, error);
 }
@@ -217,6 +218,7 @@ Store *disk_store_open(const char *directory, Error *error) {
         .read_record = read_record,
         .swap_record = swap_record,
         .list = list,
+        .tidy_records = tidy_records,
         .put_batch = put_batch,
         .open_file = open_file,
         .remove_batch = remove_batch,
