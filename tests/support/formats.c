@@ -2,6 +2,8 @@
 
 #include <ImfCRgbaFile.h>
 #include <webp/encode.h>
+#include <webp/mux.h>
+#include <zlib.h>
 
 #include "tests/support/check.h"
 
@@ -24,6 +26,29 @@ void insert_bytes(Buffer *file, size_t offset, const void *data, size_t size) {
     put_bytes(file, data, size);
     memmove(file->data + offset + size, file->data + offset, file->size - size - offset);
     memcpy(file->data + offset, data, size);
+}
+
+void insert_png_chunk(Buffer *file, const char *type, Buffer body) {
+    enum { AFTER_HEADER = 33 };
+    uint32_t length = GUINT32_TO_BE(body.size);
+    insert_bytes(&body, 0, type, 4);
+    put_number(&body, GUINT32_SWAP_LE_BE(crc32(0, body.data, body.size)), 4);
+    insert_bytes(&body, 0, &length, 4);
+    insert_bytes(file, AFTER_HEADER, body.data, body.size);
+    buffer_free(&body);
+}
+
+void insert_webp_chunk(Buffer *file, const char *type, Buffer body) {
+    WebPMux *mux = WebPMuxCreate(&(WebPData){file->data, file->size}, true);
+    WebPData whole = {0};
+    assert_int_equal(WebPMuxSetChunk(mux, type, &(WebPData){body.data, body.size}, true),
+                     WEBP_MUX_OK);
+    assert_int_equal(WebPMuxAssemble(mux, &whole), WEBP_MUX_OK);
+    file->size = 0;
+    put_bytes(file, whole.bytes, whole.size);
+    WebPDataClear(&whole);
+    WebPMuxDelete(mux);
+    buffer_free(&body);
 }
 
 static uint32_t bgra_at(const Picture *picture, int x, int y) {

@@ -122,4 +122,8 @@ void put_number(Buffer *file, uint64_t value, int size);
 void set_number(Buffer *file, size_t offset, uint64_t value, int size);
 void insert_bytes(Buffer *file, size_t offset, const void *data, size_t size);
 
+// These two free `body`.
+void insert_png_chunk(Buffer *file, const char *type, Buffer body);
+void insert_webp_chunk(Buffer *file, const char *type, Buffer body);
+
 #define AUTO_BUFFER __attribute__((cleanup(buffer_free)))
