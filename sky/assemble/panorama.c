@@ -6,11 +6,12 @@
 #include <glib.h>
 #include <string.h>
 
-#include "base/cloned.h"
 #include "base/parallel.h"
 #include "sky/assemble/curve.h"
 #include "sky/assemble/prefilter.h"
 #include "sky/assemble/tiles.h"
+#include "sky/assemble/wide.h"
+#include "sky/light.h"
 
 enum { RUN = 64, BAND = 16 };
 
@@ -21,6 +22,7 @@ typedef struct {
 
 // The two texels of a row that each sample lies between, in the rows above and below it.
 typedef struct {
+    int above_at[RUN], below_at[RUN]; // where the first of each two is
     Texel above[RUN][2], below[RUN][2];
     float across[RUN], down[RUN]; // the shares of the second texel and of the row below
 } Samples;
@@ -39,7 +41,8 @@ static inline float angle_of(float y, float x) {
 }
 
 // Of a run of the front face's row, or else of the up face's.
-CLONED static void find_angles(bool cap, int size, int left, int row, Angles *restrict angles) {
+CLONED_WIDE static void find_angles(bool cap, int size, int left, int row,
+                                    Angles *restrict angles) {
     float step = 2.0f / size, down = (row + 0.5f) * step - 1;
     float up = cap ? 1 : -down, ahead = cap ? down : 1;
     for (int i = 0; i < RUN; i++) {
@@ -49,13 +52,14 @@ CLONED static void find_angles(bool cap, int size, int left, int row, Angles *re
     }
 }
 
-// Finds the texels at the angles, after adding `turn` and multiplying latitude by `sign`.
-CLONED static void gather(const Image *panorama, const Angles *restrict angles, float turn,
-                          float sign, Samples *restrict samples) {
-    int width = panorama->width, last_row = panorama->height - 1;
-    float x_offset = (turn + 1.5f) * width - 0.5f; // a whole turn more keeps it positive
-    float y_scale = -2 * sign * panorama->height, y_offset = last_row / 2.0f + 1;
-    int columns[RUN], rows[2][RUN], wraps = 0;
+// Finds the angles in the panorama, after adding `turn` and multiplying latitude by `sign`.
+// True if some sample lies between the last column and the first.
+CLONED_WIDE static bool locate(const Image *panorama, const Angles *restrict angles, float turn,
+                               float sign, Samples *restrict samples) {
+    int width = panorama->width, last_row = panorama->height - 1, wraps = 0;
+    // A whole turn and a row more keep these positive, so that truncating them rounds down.
+    float x_offset = (turn + 1.5f) * width - 0.5f, y_offset = last_row / 2.0f + 1;
+    float y_scale = -2 * sign * panorama->height;
     for (int i = 0; i < RUN; i++) {
         float x = angles->longitude[i] * width + x_offset;
         float y = angles->latitude[i] * y_scale + y_offset;
@@ -63,20 +67,32 @@ CLONED static void gather(const Image *panorama, const Angles *restrict angles, 
         samples->across[i] = x - column;
         samples->down[i] = y - below;
         column -= column >= width ? width : 0;
-        columns[i] = column -= column >= width ? width : 0;
+        column -= column >= width ? width : 0;
         wraps |= column == width - 1;
-        rows[0][i] = MAX(below - 1, 0) * width;
-        rows[1][i] = MIN(below, last_row) * width;
+        samples->above_at[i] = MAX(below - 1, 0) * width + column;
+        samples->below_at[i] = MIN(below, last_row) * width + column;
     }
-    const Texel *texels = panorama->texels;
-    for (int i = 0; !wraps && i < RUN; i++) {
-        memcpy(samples->above[i], texels + rows[0][i] + columns[i], 2 * sizeof(Texel));
-        memcpy(samples->below[i], texels + rows[1][i] + columns[i], 2 * sizeof(Texel));
+    return wraps;
+}
+
+static void gather(const Texel *texels, Samples *samples) {
+#pragma GCC unroll 8
+    for (int i = 0; i < RUN; i++) {
+        memcpy(samples->above[i], texels + samples->above_at[i], 2 * sizeof(Texel));
+        memcpy(samples->below[i], texels + samples->below_at[i], 2 * sizeof(Texel));
     }
-    for (int i = 0; wraps && i < RUN; i++) {
+    // What the next run to the right will read, on a side.
+    for (int i = 0; i < RUN; i += 8)
+        __builtin_prefetch(texels + samples->below_at[i] + RUN * 3 / 2, 0, 2);
+}
+
+static void gather_round_the_wrap(const Image *panorama, Samples *samples) {
+    int width = panorama->width;
+    for (int i = 0; i < RUN; i++) {
+        int next = samples->above_at[i] % width == width - 1 ? 1 - width : 1;
         for (int side = 0; side < 2; side++) {
-            samples->above[i][side] = texels[rows[0][i] + (columns[i] + side) % width];
-            samples->below[i][side] = texels[rows[1][i] + (columns[i] + side) % width];
+            samples->above[i][side] = panorama->texels[samples->above_at[i] + side * next];
+            samples->below[i][side] = panorama->texels[samples->below_at[i] + side * next];
         }
     }
 }
@@ -93,21 +109,20 @@ static inline Texel blend_channel(const Samples *samples, int i, int shift) {
     return (Texel)curve_from_light(mix(above, below, samples->down[i])) << shift;
 }
 
-CLONED static void blend_bytes(const Samples *restrict samples, Texel *restrict run) {
+CLONED_WIDE static void blend_bytes(const Samples *restrict samples, Texel *restrict run) {
     for (int i = 0; i < RUN; i++)
         run[i] = blend_channel(samples, i, 0) | blend_channel(samples, i, 8) |
                  blend_channel(samples, i, 16) | TEXEL_OPAQUE;
 }
 
-static void blend_hdr(const Samples *restrict samples, Texel *restrict run) {
-    float above[RUN][2][4], below[RUN][2][4], light[RUN][4];
+static void blend_hdr(const Samples *samples, Texel *run) {
+    Light above[RUN][2], below[RUN][2], light[RUN];
     texels_to_light((const Texel *)samples->above, 2 * RUN, true, (float *)above);
     texels_to_light((const Texel *)samples->below, 2 * RUN, true, (float *)below);
     for (int i = 0; i < RUN; i++)
-        for (int c = 0; c < 4; c++)
-            light[i][c] =
-                mix(mix(above[i][0][c], above[i][1][c], samples->across[i]),
-                    mix(below[i][0][c], below[i][1][c], samples->across[i]), samples->down[i]);
+        light[i] =
+            light_mix(light_mix(above[i][0], above[i][1], samples->across[i]),
+                      light_mix(below[i][0], below[i][1], samples->across[i]), samples->down[i]);
     texels_from_light((float *)light, RUN, true, run);
 }
 
@@ -122,7 +137,10 @@ static void draw_run(const Resampling *job, const Angles *angles, float turn, fl
     int size = job->cube->size;
     Samples samples;
     Texel run[RUN];
-    gather(&job->panorama, angles, turn, sign, &samples);
+    if (locate(&job->panorama, angles, turn, sign, &samples))
+        gather_round_the_wrap(&job->panorama, &samples);
+    else
+        gather(job->panorama.texels, &samples);
     (job->cube->hdr ? blend_hdr : blend_bytes)(&samples, run);
     memcpy(cube_face(job->cube, face).texels + (size_t)row * size + left, run,
            MIN(RUN, size - left) * sizeof(Texel));

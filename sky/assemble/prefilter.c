@@ -4,9 +4,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "base/cloned.h"
 #include "base/parallel.h"
 #include "sky/assemble/curve.h"
+#include "sky/assemble/wide.h"
 
 enum { CHANNELS = 4, BLOCK = 64 }; // loops of a fixed BLOCK floats are the ones that vectorise
 
@@ -22,8 +22,8 @@ size_t prefilter_working_bytes(int width) {
     return parallel_width() * 2 * row_floats(width) * sizeof(float);
 }
 
-CLONED static void bytes_to_light(const uint8_t *restrict bytes, size_t count,
-                                  float *restrict light) {
+CLONED_WIDE static void bytes_to_light(const uint8_t *restrict bytes, size_t count,
+                                       float *restrict light) {
     size_t at = 0;
     for (; at + BLOCK <= count; at += BLOCK)
         for (size_t i = 0; i < BLOCK; i++)
@@ -32,8 +32,8 @@ CLONED static void bytes_to_light(const uint8_t *restrict bytes, size_t count,
         light[at] = curve_to_light(bytes[at]);
 }
 
-CLONED static void bytes_from_light(const float *restrict light, size_t count,
-                                    uint8_t *restrict bytes) {
+CLONED_WIDE static void bytes_from_light(const float *restrict light, size_t count,
+                                         uint8_t *restrict bytes) {
     size_t at = 0;
     for (; at + BLOCK <= count; at += BLOCK)
         for (size_t i = 0; i < BLOCK; i++)
@@ -59,8 +59,8 @@ static void write_row(const Image *image, size_t y, const float *light) {
 }
 
 // Gives `share` of each value to the one `reach` before it and to the one after, round the row.
-CLONED static void spread(float *restrict from, size_t count, size_t reach, float share,
-                          float *restrict to) {
+CLONED_WIDE static void spread(float *restrict from, size_t count, size_t reach, float share,
+                               float *restrict to) {
     memcpy(from - reach, from + count - reach, reach * sizeof(float));
     memcpy(from + count, from, reach * sizeof(float));
     const float *before = from - reach, *after = from + reach;

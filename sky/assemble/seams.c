@@ -23,8 +23,8 @@ struct Seams {
     bool hdr;
     float exposure; // brings HDR light to where its differences can be seen
     Profile profiles[MAX_TILES * EDGE_COUNT];
-    // For each two profiles, running the same way or not; negative until it is needed.
-    float errors[MAX_TILES * EDGE_COUNT][MAX_TILES * EDGE_COUNT][2];
+    // For each two profiles, running the same way or not. An error is negative until it is needed.
+    Step steps[MAX_TILES * EDGE_COUNT][MAX_TILES * EDGE_COUNT][2];
 };
 
 static const struct {
@@ -116,11 +116,14 @@ static float color_difference(const float a[3], const float b[3]) {
     return (fabsf(a[0] - b[0]) + fabsf(a[1] - b[1]) + fabsf(a[2] - b[2])) / 3;
 }
 
-static float compare(const Profile *a, const Profile *b, int count, bool opposed) {
-    float sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += color_difference(a->bins[i], b->bins[opposed ? count - 1 - i : i]);
-    return sum / count;
+static Step compare(const Profile *a, const Profile *b, int count, bool opposed) {
+    float sum = 0, most = 0;
+    for (int i = 0; i < count; i++) {
+        float difference = color_difference(a->bins[i], b->bins[opposed ? count - 1 - i : i]);
+        sum += difference;
+        most = MAX(most, difference);
+    }
+    return (Step){sum / count, (a->detail + b->detail) / 2, most / count};
 }
 
 Seams *seams_measure(const Tile *tiles, int count, int size, bool hdr) {
@@ -130,13 +133,13 @@ Seams *seams_measure(const Tile *tiles, int count, int size, bool hdr) {
     int depth = MIN(size - 1, MAX(1, size / DEPTH_DIVISOR));
     for (int a = 0; a < count * EDGE_COUNT; a++) {
         for (int b = 0; b < count * EDGE_COUNT; b++)
-            seams->errors[a][b][0] = seams->errors[a][b][1] = -1;
+            seams->steps[a][b][0].error = seams->steps[a][b][1].error = -1;
         if (!tiles[a / EDGE_COUNT].texels)
             continue;
         Profile *profile = &seams->profiles[a], inner = {0};
         read_bins(seams, a / EDGE_COUNT, a % EDGE_COUNT, 0, profile->bins);
         read_bins(seams, a / EDGE_COUNT, a % EDGE_COUNT, depth, inner.bins);
-        profile->detail = compare(profile, &inner, seams->bin_count, false);
+        profile->detail = compare(profile, &inner, seams->bin_count, false).error;
     }
     return seams;
 }
@@ -153,14 +156,14 @@ static Edge stored_edge(Pose pose, Edge edge) {
 
 Step seams_between(Seams *seams, Pose a, Edge edge_a, Pose b, Edge edge_b) {
     if (!seams->tiles[a.tile].texels || !seams->tiles[b.tile].texels)
-        return (Step){0, 0};
+        return (Step){0};
     int i = a.tile * EDGE_COUNT + stored_edge(a, edge_a);
     int j = b.tile * EDGE_COUNT + stored_edge(b, edge_b);
     bool opposed = a.flip == b.flip; // like gears, two clockwise edges meet running opposite ways
-    float *error = &seams->errors[i][j][opposed];
-    if (*error < 0)
-        *error = compare(&seams->profiles[i], &seams->profiles[j], seams->bin_count, opposed);
-    return (Step){*error, (seams->profiles[i].detail + seams->profiles[j].detail) / 2};
+    Step *step = &seams->steps[i][j][opposed];
+    if (step->error < 0)
+        *step = compare(&seams->profiles[i], &seams->profiles[j], seams->bin_count, opposed);
+    return *step;
 }
 
 Step seams_one(Seams *seams, const Fit *fit, Loop loop, int index) {
@@ -170,11 +173,12 @@ Step seams_one(Seams *seams, const Fit *fit, Loop loop, int index) {
 }
 
 Step seams_loop(Seams *seams, const Fit *fit, Loop loop) {
-    Step mean = {0, 0};
+    Step mean = {0};
     for (int i = 0; i < SEAMS_IN_LOOP; i++) {
         Step step = seams_one(seams, fit, loop, i);
         mean.error += step.error / SEAMS_IN_LOOP;
         mean.detail += step.detail / SEAMS_IN_LOOP;
+        mean.spike = MAX(mean.spike, step.spike / SEAMS_IN_LOOP);
     }
     return mean;
 }

@@ -16,6 +16,7 @@ enum { SEAMS_IN_LOOP = 4 };
 typedef struct {
     float error;  // the difference across it
     float detail; // the difference between each edge and a row a little way in from it
+    float spike;  // how much of the error comes from its one worst stretch
 } Step;
 
 // Whether the step is no more than the pictures beside it would lead one to expect.

@@ -5,11 +5,13 @@
 
 #include <math.h>
 
-// A clear win divides a loop's error by more than this. No order of four flat sides does that to
-// another, so faces of slightly different shades stay as they are named.
-static const float CLEAR_RATIO = 2;
-// And it gains more than rounding to 8 bits can.
-static const float CLEAR_MARGIN = 0.15f;
+// A clear win divides a loop's error by more than this. No order of four flat sides halves the
+// error of another, so sides of slightly different shades stay as they are named. Turning a flat
+// cap changes nothing, so caps can do with less, which a rough ground needs.
+static const float CLEAR_RATIO[LOOP_COUNT] = {
+    [LOOP_SIDES] = 2, [LOOP_UP] = 1.4f, [LOOP_DOWN] = 1.4f};
+// It also gains more than rounding to 8 bits can, and than a star or two that line up by chance.
+static const float CLEAR_MARGIN = 0.1f, CLEAR_SPIKES = 5;
 // Upright sides are evidence too, so a sky is stood on its head only for a cap this much brighter.
 static const float CLEARLY_BRIGHTER = 1.2f;
 
@@ -32,8 +34,9 @@ static bool clearly_beats(Seams *seams, const Fit *challenger, const Fit *holder
     float total_gain = total_error(seams, holder) - total_error(seams, challenger);
     for (Loop loop = 0; loop < LOOP_COUNT; loop++) {
         Step new = seams_loop(seams, challenger, loop), old = seams_loop(seams, holder, loop);
-        if (step_joins(new) && old.error > CLEAR_RATIO * new.error + CLEAR_MARGIN &&
-            total_gain > (old.error - new.error) / 2)
+        float gain = old.error - new.error;
+        if (step_joins(new) && old.error > CLEAR_RATIO[loop] * new.error + CLEAR_MARGIN &&
+            gain > CLEAR_SPIKES *old.spike &&total_gain > gain / 2)
             return true;
     }
     return false;
