@@ -5,9 +5,9 @@
 #include "renderer/camera.h"
 #include "sky/levels.h"
 
-// A level is used until it has this many texels to a sample at the centre of a face. They lie up
-// to twice as densely elsewhere, and with more than two to a sample the filter would miss some.
-static const double MOST_TEXELS_PER_SAMPLE = 1.2;
+// A level is used until it has this many texels to a sample at the centre of a face. This comes
+// closest to a supersampled picture: a finer level sparkles, and a coarser one is soft.
+static const double MOST_TEXELS_PER_SAMPLE = 1.7;
 
 // A perspective picture whose corners are further off its axis than this needs several levels.
 static const float WIDEST_FLAT_COSINE = 0.4f;
@@ -81,7 +81,7 @@ static Footprint plan_projection(Plan *plan, const View *view) {
     switch (view->projection) {
     case PROJECTION_EQUIRECT:
         span_plane(plan, 2 * M_PI, M_PI, 0);
-        return (Footprint){plan->frame.spacing, false};
+        return (Footprint){plan->frame.spacing, true};
     case PROJECTION_CROSS:
         return plan_cross(plan);
     case PROJECTION_PLANET:

@@ -71,6 +71,7 @@ void filter_one_level(Sight sights[BATCH], out vec3 filtered[BATCH]) {
 
 // Blends the two levels whose texels are nearest to each sample in size.
 void filter_two_levels(Sight sights[BATCH], out vec3 filtered[BATCH]) {
+    const float BIAS = 0.7; // towards the finer, to offset the blur of the filter
     Tap fine[BATCH], coarse[BATCH];
     float blend[BATCH];
     EACH(i) {
@@ -78,7 +79,7 @@ void filter_two_levels(Sight sights[BATCH], out vec3 filtered[BATCH]) {
         float texels =
             sights[i].angle * length(sights[i].ray) * place.nearness * 0.5 * float(frame.face_size);
         // A float's exponent is its base-2 logarithm, and its mantissa the way on to the next.
-        int bits = floatBitsToInt(clamp(texels, 1.0, float(1 << frame.last_level)));
+        int bits = floatBitsToInt(clamp(texels * BIAS, 1.0, float(1 << frame.last_level)));
         int level = (bits >> 23) - 127;
         blend[i] = float(bits & 0x7FFFFF) * (1.0 / 0x800000);
         fine[i] = place_tap(place, level, texels < 1.0 ? frame.sharpness : 1.0);
