@@ -123,7 +123,7 @@ static bool draw_probes(Canvas *canvas, const Scene *scene, int first_row, int r
     if (!program)
         return false;
     glActiveTexture(GL_TEXTURE1);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, IRRADIANCE_SIZE, IRRADIANCE_SIZE, 0, GL_RGBA,
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB9_E5, IRRADIANCE_SIZE, IRRADIANCE_SIZE, 0, GL_RGBA,
                  GL_FLOAT, scene->irradiance->light);
     glActiveTexture(GL_TEXTURE0);
     glUniform1i(glGetUniformLocation(program, "irradiance"), 1);
