@@ -113,8 +113,7 @@ typedef struct {
 static size_t face_bytes(const Texture *texture, Packing packing) {
     size_t size = 0;
     for (uint32_t level = 0; level < packing.levels; level++)
-        size += pixel_picture_bytes(&texture->format, MAX(texture->width >> level, 1),
-                                    MAX(texture->height >> level, 1), packing.alignment);
+        size += texture_level_bytes(texture, level, packing.alignment);
     return size;
 }
 

@@ -83,11 +83,13 @@ static bool find_plain_format(uint32_t type, uint32_t gl_format, PixelFormat *fo
                            type == HALF_FLOAT_OES);
 }
 
-// The type and format say how plain pixels are stored, whatever the internal format is.
+// The type and format say how plain pixels are stored, whatever the internal format is. But some
+// writers give only that.
 static bool find_format(const uint32_t *fields, PixelFormat *format) {
-    return (pixel_format_find(NAMED_BY_OPENGL, fields[INTERNAL_FORMAT], format) &&
-            (pixel_format_has_blocks(format) || fields[GL_TYPE] == 0)) ||
-           pixel_format_find(NAMED_BY_OPENGL, fields[GL_TYPE], format) ||
+    bool internal = pixel_format_find(NAMED_BY_OPENGL, fields[INTERNAL_FORMAT], format);
+    if (internal && (pixel_format_has_blocks(format) || fields[GL_TYPE] == 0))
+        return true;
+    return pixel_format_find(NAMED_BY_OPENGL, fields[GL_TYPE], format) ||
            find_plain_format(fields[GL_TYPE], fields[GL_FORMAT], format);
 }
 
@@ -124,18 +126,12 @@ static bool read_header(Bytes file, Header *header, Error *error) {
     return texture_describe(&ktx.texture, header, error);
 }
 
-// Each level has `parts` parts of the length that it gives, padded to four bytes but for the last.
-static bool has_all_levels(const Ktx *ktx, uint32_t parts) {
-    Bytes rest = ktx->levels;
-    size_t padding = 0;
-    for (uint32_t level = 0, length; level < ktx->texture.levels; level++) {
-        if (!take_bytes(&rest, padding, NULL) || !take_number(ktx, &rest, &length))
-            return false;
-        padding = -length % 4;
-        if (!take_bytes(&rest, parts * (length + padding) - padding, NULL))
-            return false;
-    }
-    return true;
+// The least that they take. Their own lengths are not read: writers get those of padded ones wrong.
+static size_t smaller_levels_bytes(const Texture *texture) {
+    size_t size = 0;
+    for (uint32_t level = 1; level < texture->levels; level++)
+        size += sizeof(uint32_t) + texture->faces * texture_level_bytes(texture, level, 1);
+    return size;
 }
 
 // The first level's length tells whether the writer padded its rows, as it should, and whether it
@@ -150,14 +146,13 @@ static bool decode(Bytes file, BlockDecoder *blocks, Image *into, Error *error) 
     if (!take_number(&ktx, &pixels, &length))
         return fail_ends_early(error);
     for (int alignment = 4; alignment >= 1; alignment -= 3) {
-        size_t face =
-            pixel_picture_bytes(&texture->format, texture->width, texture->height, alignment);
+        size_t face = texture_level_bytes(texture, 0, alignment);
         if (length != face && length != face * texture->faces)
             continue;
-        if (!has_all_levels(&ktx, length == face ? texture->faces : 1))
+        size_t stride = length == face ? face + -face % 4 : face;
+        if (pixels.size < stride * (texture->faces - 1) + face + smaller_levels_bytes(texture))
             return fail_ends_early(error);
-        return texture_decode(texture, pixels.data, length == face ? face + -face % 4 : face,
-                              alignment, blocks, into, error);
+        return texture_decode(texture, pixels.data, stride, alignment, blocks, into, error);
     }
     return fail_damaged(error, "a level of %u bytes does not fit its size and format", length);
 }

@@ -60,7 +60,7 @@ static bool parse(Bytes file, Ktx2 *ktx, Error *error) {
         return fail_pixel_format(error, "Vulkan format %u", number);
     if (!texture_check(texture, error))
         return false;
-    ktx->face_bytes = pixel_picture_bytes(&texture->format, texture->width, texture->height, 1);
+    ktx->face_bytes = texture_level_bytes(texture, 0, 1);
     return true;
 }
 

@@ -30,7 +30,7 @@ typedef enum { NAMED_BY_DXGI, NAMED_BY_VULKAN, NAMED_BY_OPENGL, NAMED_BY_FOURCC 
 
 #define FOURCC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (uint32_t)(d) << 24)
 
-// False if there is none such. OpenGL's numbers are compressed formats and packed types.
+// False if there is none such. OpenGL's numbers are internal formats and packed types.
 bool pixel_format_find(FormatNaming naming, uint32_t number, PixelFormat *format);
 
 bool pixel_format_is_hdr(const PixelFormat *format);

@@ -11,6 +11,7 @@ enum { LINE_BYTES = 128, MAX_PLANAR_WIDTH = 32767, RUN = 256, EXPONENT_BIAS = 12
 
 typedef struct {
     bool xyz;
+    bool encoded;   // as sRGB, which is how ImageMagick saves an ordinary picture
     double gain[3]; // what the header says the light has been multiplied by
     Bytes pixels;
 } Radiance;
@@ -51,6 +52,8 @@ static bool parse_setting(char *line, Radiance *radiance, Error *error) {
         radiance->xyz = strstr(value, "32-bit_rle_xyze");
         if (!radiance->xyz && !strstr(value, "32-bit_rle_rgbe"))
             return fail_unsupported(error, "holds neither RGBE nor XYZE pixels: save it as RGBE");
+    } else if (strcmp(line, "GAMMA") == 0) {
+        radiance->encoded = fabs(read_factor(&value) - 1 / 2.2) < 0.01;
     } else if (strcmp(line, "EXPOSURE") == 0) {
         double exposure = read_factor(&value);
         for (int channel = 0; channel < 3; channel++)
@@ -163,8 +166,8 @@ typedef struct {
     float of[256][3];
 } Steps;
 
-static void convert_row(const uint8_t *planes, size_t width, const Steps *steps, bool xyz,
-                        Texel *texels) {
+static void convert_row(const Radiance *radiance, const uint8_t *planes, size_t width,
+                        const Steps *steps, Texel *texels) {
     float light[RUN][4] = {0};
     for (size_t start = 0; start < width; start += RUN) {
         size_t count = MIN(RUN, width - start);
@@ -174,9 +177,11 @@ static void convert_row(const uint8_t *planes, size_t width, const Steps *steps,
             light[i][0] = (float)at[i] * step[0];
             light[i][1] = (float)at[width + i] * step[1];
             light[i][2] = (float)at[2 * width + i] * step[2];
-            if (xyz)
-                convert_from_xyz(light[i]);
         }
+        for (size_t i = 0; i < count && radiance->xyz; i++)
+            convert_from_xyz(light[i]);
+        for (size_t i = 0; i < 4 * count && radiance->encoded; i++)
+            light[i / 4][i % 4] = srgb_to_light(light[i / 4][i % 4]);
         texels_from_light(light[0], count, true, texels + start);
     }
 }
@@ -195,7 +200,7 @@ static bool decode(Bytes file, G_GNUC_UNUSED BlockDecoder *blocks, Image *into, 
     bool decoded = planes || fail_no_memory(error);
     for (int y = 0; y < into->height && decoded; y++) {
         decoded = read_row(&radiance.pixels, width, planes, error);
-        convert_row(planes, width, &steps, radiance.xyz, into->texels + y * width);
+        convert_row(&radiance, planes, width, &steps, into->texels + y * width);
     }
     free(planes);
     return decoded;

@@ -40,6 +40,11 @@ uint32_t texture_full_levels(const Texture *texture) {
     return g_bit_storage(MAX(texture->width, texture->height));
 }
 
+size_t texture_level_bytes(const Texture *texture, uint32_t level, int alignment) {
+    return pixel_picture_bytes(&texture->format, MAX(texture->width >> level, 1),
+                               MAX(texture->height >> level, 1), alignment);
+}
+
 bool texture_decode(const Texture *texture, const uint8_t *data, size_t face_stride, int alignment,
                     BlockDecoder *blocks, Image *into, Error *error) {
     Image face = {texture->width, texture->height, into->hdr, into->texels};

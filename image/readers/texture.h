@@ -26,6 +26,9 @@ bool texture_describe(const Texture *texture, Header *header, Error *error);
 // The number of levels down to one pixel.
 uint32_t texture_full_levels(const Texture *texture);
 
+// Of one face, with rows padded to `alignment`.
+size_t texture_level_bytes(const Texture *texture, uint32_t level, int alignment);
+
 // Decodes faces that lie `face_stride` bytes apart.
 bool texture_decode(const Texture *texture, const uint8_t *data, size_t face_stride, int alignment,
                     BlockDecoder *blocks, Image *into, Error *error);

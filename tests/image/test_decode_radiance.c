@@ -55,6 +55,7 @@ static void pixels_give_their_light(G_GNUC_UNUSED void **state) {
     check_light("#?RGBE\nCOLORCORR=4 2 1\n\n-Y 1 +X 1\n\x80\x40\x20\x83", 0, 1, 1, 1);
     check_light("#?RGBE\n\n-Y 1 +X 1\n\xFF\xFF\xFF\xFF", 0, TEXEL_MAX_LIGHT, TEXEL_MAX_LIGHT,
                 TEXEL_MAX_LIGHT);
+    check_light("#?RGBE\nGAMMA=0.454545\n\n-Y 1 +X 1\n\x80\x80\x80\x80", 0, 0.214f, 0.214f, 0.214f);
     // 190, 200, 218 is daylight's white.
     check_light("#?RGBE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\n\xBE\xC8\xDA\x88", 0, 200, 200, 200);
 }

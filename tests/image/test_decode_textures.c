@@ -112,9 +112,14 @@ static void the_habits_of_ktx_writers_are_understood(G_GNUC_UNUSED void **state)
     check_is_sample(
         altered((TextureOptions){IN_KTX, AS_R11_G11_B10, .cube = true}, KTX_TYPE, 0x8C3A),
         "the internal format as the type");
+    check_is_sample(altered((TextureOptions){IN_KTX, AS_HALF, .cube = true}, KTX_TYPE, 0),
+                    "the internal format alone");
     TextureOptions cube = {IN_KTX, AS_RGB8, .cube = true};
     check_is_sample(sample_texture(cube), "padded rows");
     check_is_sample(altered(cube, KTX_LENGTH, 6 * 5 * 16), "the length of all six faces");
+    cube.levels = 3;
+    check_is_sample(altered(cube, KTX_LENGTH + 4 + 6 * 5 * 16, 2 * 2 * 3),
+                    "a small level's length without its padding");
 
     Buffer file = altered((TextureOptions){IN_KTX, AS_FLOAT, .cube = true}, KTX_TYPE_SIZE, 4);
     for (size_t at = 12; at < file.size; at += 4)
@@ -170,7 +175,7 @@ static void what_cannot_be_shown_is_refused_with_its_cause(G_GNUC_UNUSED void **
         {IN_DDS_DX10, ERROR_UNSUPPORTED_FORMAT, DDS_FOURCC, 0xFF595559, "FourCC YUY?"},
         {IN_DDS_DX10, ERROR_UNSUPPORTED_FORMAT, DDS_DXGI, 65, "DXGI format 65"},
         {IN_DDS_DX10, ERROR_UNSUPPORTED_FORMAT, DDS_ARRAY_SIZE, 2, "array of 2"},
-        {IN_KTX, ERROR_UNSUPPORTED_FORMAT, KTX_TYPE, 0, "OpenGL format 0x8058"},
+        {IN_KTX, ERROR_UNSUPPORTED_FORMAT, KTX_TYPE, 0x1404, "OpenGL format 0x8058"},
         {IN_KTX, ERROR_BAD_IMAGE, KTX_FACES, 7, "holds 7 faces"},
         {IN_KTX, ERROR_BAD_IMAGE, KTX_LENGTH, 96, "does not fit"},
         {IN_KTX2, ERROR_UNSUPPORTED_FORMAT, KTX2_FORMAT, 0, "Basis Universal"},
