@@ -51,6 +51,7 @@ void daemon_stop(Daemon *daemon);
 // A cmocka group's or test's set-up and tear-down, whose state is a Daemon with no options.
 int daemon_setup(void **state);
 int daemon_teardown(void **state);
+#define daemon_unit_test(test) cmocka_unit_test_setup_teardown(test, daemon_setup, daemon_teardown)
 
 // Its log so far, for g_free().
 char *daemon_log(const Daemon *daemon);
@@ -74,6 +75,13 @@ void check_problem(Response response, int status, const char *code, const char *
                    const char *words);
 // Checks the status, and frees the response.
 void check_status(Response response, int status);
+
+// Checks that a header has this value, or is absent if that is NULL.
+void check_header(const Response *response, const char *name, const char *value);
+// Checks that a member of the JSON body prints like this.
+void check_member(const Response *response, const char *key, const char *json);
+// Checks that both are pictures, byte for byte the same, and frees them.
+void check_same_picture(Response first, Response second);
 
 // Posts a sky as six PNG faces under their fields, with a material unless that is NULL.
 Response post_sky(const Daemon *daemon, const char *target, SkyFunction *sky, int size,

@@ -122,6 +122,29 @@ void check_problem(Response response, int status, const char *code, const char *
     response_free(&response);
 }
 
+void check_header(const Response *response, const char *name, const char *value) {
+    g_autofree char *found = response_header(response, name);
+    check(g_strcmp0(found, value) == 0, "%s is not %s in\n%s", name, value ? value : "absent",
+          response->headers);
+}
+
+void check_member(const Response *response, const char *key, const char *json) {
+    const cJSON *member = json_get(response->json, key);
+    check(member, "there is no %s in %.600s", key, (const char *)response->body.data);
+    g_autofree char *printed = json_print(member);
+    assert_string_equal(printed, json);
+}
+
+void check_same_picture(Response first, Response second) {
+    expect_status(&first, 200);
+    expect_status(&second, 200);
+    check(first.body.size == second.body.size &&
+              memcmp(first.body.data, second.body.data, first.body.size) == 0,
+          "the pictures differ");
+    response_free(&first);
+    response_free(&second);
+}
+
 SkyForm sky_form(SkyFunction *sky, int size) {
     static const char *const names[6] = {"right.png", "left.png",  "up.png",
                                          "down.png",  "front.png", "back.png"};
