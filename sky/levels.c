@@ -67,12 +67,12 @@ static void take_row(const Cube *top, Face face, int level, int y, Light *row, L
 static void build_face(void *context, int face) {
     const Chain *chain = context;
     const Cube *top = chain->top;
-    int size = top->size, first_level = size % 2 == 0 ? 1 : 0;
+    int size = top->size, first_level = size % 2 == 0 && !top->hdr ? 1 : 0;
     Light *row = chain->rows + (size_t)face * ROWS_PER_FACE * size;
     for (int y = 0; y < level_size(size, first_level); y++) {
         const Texel *texels = cube_face(top, face).texels + (size_t)(y << first_level) * size;
         if (first_level == 1)
-            halve_rows(texels, size / 2, top->hdr, row);
+            halve_8_bit_rows(texels, size / 2, row);
         else
             texels_to_light(texels, size, top->hdr, (float *)row);
         take_row(top, face, first_level, y, row, row + size);
