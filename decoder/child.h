@@ -14,7 +14,8 @@ enum { MAX_CHILD_INPUTS = 8 };
 typedef struct {
     int inputs[MAX_CHILD_INPUTS]; // it can only read these
     int input_count;
-    int output; // or -1
+    int output;      // or -1
+    bool may_reopen; // set for the task: whether it can open its own memory files by name
 } ChildFiles;
 
 typedef struct {

@@ -43,7 +43,9 @@ static bool run_confined(const ChildTask *task, const Received *received, cJSON 
     memcpy(files.inputs, &received->files[ORDER_INPUTS], files.input_count * sizeof(int));
     if (received->file_count > ORDER_INPUTS + files.input_count)
         files.output = received->files[received->file_count - 1];
-    if ((task->load && !task->load(error)) || !confine(received->order.limits, !task->load, error))
+    files.may_reopen = !task->load && landlock_is_available();
+    if ((task->load && !task->load(error)) ||
+        !confine(received->order.limits, files.may_reopen, error))
         return false;
     g_autoptr(cJSON) request = message_read(received->files[ORDER_REQUEST], error);
     return request && task->run(request, &files, reply, error);
@@ -104,6 +106,9 @@ void launcher_run_if_asked(int argc, char **argv, const ChildTask *tasks) {
         return;
     prctl(PR_SET_NAME, "skyboxd-decoder");
     setlocale(LC_CTYPE, "C.UTF-8"); // or libarchive gives no name that is not ASCII
+    g_setenv("TZ", "UTC0", true);   // or it tries to open /etc/localtime for each entry's date
+    // Short of memory, cJSON would leave things out of a reply. It is better to end.
+    cJSON_InitHooks(&(cJSON_Hooks){g_malloc, g_free});
     for (Received received; receive_order(&received);) {
         Outcome outcome = carry_out(tasks, &received);
         for (int i = 0; i < received.file_count; i++)

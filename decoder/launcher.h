@@ -34,6 +34,6 @@ typedef struct {
 } Outcome;
 
 // Requests and replies are JSON in memory files.
-#define MAX_MESSAGE_BYTES (16 * MIB)
+#define MAX_MESSAGE_BYTES (8 * MIB)
 bool message_write(int fd, const cJSON *message, Error *error);
 cJSON *message_read(int fd, Error *error);

@@ -146,6 +146,20 @@ static bool plan(const cJSON *json, const ChildFiles *files, cJSON *reply, Error
     return true;
 }
 
+// OpenEXR's library opens files only by name. Refused that, it would call a sound file damaged.
+static bool refuse_openexr(const SkySource *source, Error *error) {
+    for (const SkyFile *file = source->files; file < source->files + source->file_count; file++) {
+        ImageInfo info;
+        if (!image_read_info(file->bytes, &info, error))
+            return false;
+        if (g_str_equal(info.format, "OpenEXR"))
+            return fail(error, ERROR_UNSUPPORTED_FORMAT, file->name,
+                        "OpenEXR can be read safely only on a system with Landlock, and not beside "
+                        "block-compressed faces; save the sky as Radiance (.hdr)");
+    }
+    return true;
+}
+
 static bool prepare(const cJSON *json, const ChildFiles *files, cJSON *reply, Error *error) {
     g_auto(Request) request = {0};
     if (!read_request(json, files, &request, error))
@@ -159,7 +173,8 @@ static bool prepare(const cJSON *json, const ChildFiles *files, cJSON *reply, Er
     if (chain_bytes(top.size) != request.table.sizes[files->input_count])
         return child_fail_garbled(error);
     PreparedSky sky = {0};
-    if (!chain_file_map(files->output, &top, error) ||
+    if ((!files->may_reopen && !refuse_openexr(&source, error)) ||
+        !chain_file_map(files->output, &top, error) ||
         !sky_assemble(&source, planned.needs_blocks ? blocks_decode : NULL, &top, &sky.arrangement,
                       &sky.findings, error) ||
         !chain_build(&top, error) || !look_find(&top, &sky.look, error))

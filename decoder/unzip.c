@@ -54,11 +54,25 @@ static bool fail_too_many(Error *error) {
 }
 
 static bool fail_to_list(const Zip *zip, Archive *archive, Error *error) {
-    if (archive_errno(archive) == ENOMEM) // its directory is read whole, before we can count
+    if (archive_errno(archive) == ENOMEM)
         return fail_too_many(error);
     return fail(error, ERROR_BAD_IMAGE, zip->name,
                 "%s is cut short, damaged or one part of a split zip; zip the files again",
                 *zip->name ? zip->name : "the zip");
+}
+
+// libarchive reads a directory whole before we can count it. One too long for that is a Zip64's,
+// whose last record has the count.
+static uint64_t zip64_entry_count(Bytes zip) {
+    static const char record_start[12] = "PK\6\6\54";
+    enum { RECORD_BYTES = 56, COUNT_AT = 32, TAIL_BYTES = 66 * 1024 };
+    const uint8_t *end = zip.data + zip.size;
+    size_t tail = MIN(zip.size, TAIL_BYTES);
+    const uint8_t *record = memmem(end - tail, tail, record_start, sizeof record_start);
+    uint64_t count = 0;
+    if (record && end - record >= RECORD_BYTES)
+        memcpy(&count, record + COUNT_AT, sizeof count);
+    return GUINT64_FROM_LE(count);
 }
 
 // Goes by the directory at the zip's end, which has true sizes and is missing from a cut one.
@@ -167,6 +181,8 @@ static bool unpack_entry(const Zip *zip, Archive *archive, Entry *entry, Error *
 // All sizes are added up first, so that a bomb is refused before any of it is unpacked.
 static bool unzip_flat(Unzipper *unzipper, Bytes bytes, const char *name, bool in_own_folder,
                        Error *error) {
+    if (zip64_entry_count(bytes) > MAX_ZIP_ENTRIES)
+        return fail_too_many(error);
     int length = (int)(strlen(name) - (name_is_zip(name) ? strlen(".zip") : 0));
     g_autofree char *folder =
         in_own_folder && length > 0 ? g_strdup_printf("%.*s/", length, name) : g_strdup("");

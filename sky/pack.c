@@ -172,6 +172,12 @@ GArray *pack_sort(const PackFile *files, int count, const AssembleOptions *optio
         explain_no_picture(items, error);
         return NULL;
     }
+    if (found->len > MAX_PACK_SKIES) {
+        error_set(error, ERROR_TOO_LARGE, NULL,
+                  "the upload holds %u skies, and the most is %d; send it in parts", found->len,
+                  MAX_PACK_SKIES);
+        return NULL;
+    }
     name_skies(found);
     g_autoptr(GHashTable) materials = find_materials(items);
     GArray *skies = g_array_sized_new(false, false, sizeof(PackSky), found->len);

@@ -6,6 +6,8 @@
 
 #include "sky/assemble.h"
 
+enum { MAX_PACK_SKIES = 4000 };
+
 typedef struct {
     SkyFile file;       // of a file that is no picture, the first IMAGE_SNIFF_BYTES are enough
     const Error *fault; // why its bytes could not be had, naming it; or NULL
@@ -28,5 +30,6 @@ bool pack_is_litter(const char *path);
 bool pack_is_material(const char *path);
 
 // An array of at least one PackSky, sorted by name, for g_array_unref(). NULL if there is no
-// picture. Where the pictures make no sky, they are one unusable sky whose error says why.
+// picture, or too many skies. Where the pictures make no sky, they are one unusable sky whose error
+// says why.
 GArray *pack_sort(const PackFile *files, int count, const AssembleOptions *options, Error *error);

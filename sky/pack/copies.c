@@ -5,6 +5,11 @@
 #include "sky/pack/stages.h"
 
 static bool says_format(const char *word, const Item *item) {
+    static const char *const block_formats[] = {"dxt1", "dxt3", "dxt5", "bc1",  "bc2",
+                                                "bc3",  "bc6h", "bc7",  "etc1", "etc2",
+                                                "astc", "s3tc", NULL};
+    if (item->info.needs_blocks && g_strv_contains(block_formats, word))
+        return true;
     return g_str_equal(word, item->extension) ||
            (item->info.format && g_ascii_strcasecmp(word, item->info.format) == 0);
 }

@@ -29,11 +29,20 @@ static int compare_sources(const void *a, const void *b) {
     return (int)((*(const Item *const *)a)->source - (*(const Item *const *)b)->source);
 }
 
+// sky_plan() passes over files that it does not need, but a sky keeps all of its files.
+static bool plan_sky(const SkySource *source, SkyPlan *plan, Error *error) {
+    return sky_plan(source, plan, error) &&
+           (source->file_count <= FACE_COUNT ||
+            fail(error, ERROR_DUPLICATE_FACE, NULL,
+                 "%s is one of %d pictures that could be faces of one sky; keep six",
+                 source->files[FACE_COUNT].name, source->file_count));
+}
+
 Candidate *candidate_new(const GPtrArray *items, const char *stem, const AssembleOptions *options) {
     Candidate *candidate = g_new0(Candidate, 1);
     candidate->items = g_ptr_array_copy((GPtrArray *)items, NULL, NULL);
     g_ptr_array_sort(candidate->items, compare_sources);
-    candidate->folder = candidate_first(candidate)->folder;
+    candidate->folder = g_strdup(candidate_first(candidate)->folder);
     candidate->stem = g_strdup(stem);
 
     g_autofree SkyFile *files = g_new(SkyFile, items->len);
@@ -41,6 +50,7 @@ Candidate *candidate_new(const GPtrArray *items, const char *stem, const Assembl
     for (guint i = 0; i < items->len; i++) {
         Item *item = candidate->items->pdata[i];
         item->taken = true;
+        candidate->folder[folder_shared_length(candidate->folder, item->folder)] = '\0';
         files[i] = item->source->file;
         fault = fault ? fault : item->source->fault;
     }
@@ -49,13 +59,14 @@ Candidate *candidate_new(const GPtrArray *items, const char *stem, const Assembl
         sky->error = *fault;
     else
         sky->usable =
-            sky_plan(&(SkySource){files, (int)items->len, *options, NULL}, &sky->plan, &sky->error);
+            plan_sky(&(SkySource){files, (int)items->len, *options, NULL}, &sky->plan, &sky->error);
     return candidate;
 }
 
 void candidate_free(void *pointer) {
     Candidate *candidate = pointer;
     g_ptr_array_unref(candidate->items);
+    g_free(candidate->folder);
     g_free(candidate->stem);
     g_free(candidate);
 }
@@ -111,13 +122,12 @@ static void drop_strays(GPtrArray *set) {
 }
 
 // "sky_1" to "sky_6" are as often six panoramas, and "city_north" and "city_south" two.
-static bool seems_faces(const GPtrArray *set, bool numbered) {
+static bool seems_faces(const GPtrArray *set, const FaceName *name) {
     Tally sum = tally(set);
-    if (numbered)
+    if (name->naming == NAMING_NUMBER)
         return 2 * (sum.squares + sum.broken) > set->len;
-    if (sum.pictures == 0)
-        return sum.broken > 0;
-    return sum.squares > 0 || sum.pictures >= FACE_COUNT - 1;
+    bool nearly_whole = sum.pictures + sum.broken >= FACE_COUNT - 1;
+    return nearly_whole || sum.squares > 0 || (name->plain && sum.pictures == 0 && sum.broken > 0);
 }
 
 static void take_named_sets(const Folder *folder, ItemKey *key, guint least) {
@@ -128,7 +138,7 @@ static void take_named_sets(const Folder *folder, ItemKey *key, guint least) {
         bool numbered = name->naming == NAMING_NUMBER;
         g_autoptr(GPtrArray) set = best_formats(group);
         drop_strays(set);
-        if (set->len < least || !seems_faces(set, numbered))
+        if (set->len < least || !seems_faces(set, name))
             continue;
         add_candidate(folder, set, name->stem)->doubtful = set->len < (numbered ? 4 : 3);
         for (guint i = 0; i < group->len; i++) {

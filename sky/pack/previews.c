@@ -73,7 +73,7 @@ static bool is_named_after_faces(const Neighbours *beside, const char *title) {
 // An 8-bit picture beside faces shows those faces, unless it has its own name and as much detail.
 static bool shows_its_neighbours(const Candidate *candidate, const Neighbours *beside) {
     const Item *item = candidate_first(candidate);
-    if (candidate->items->len > 1 || !beside->face_size || item->info.hdr || item->info.cubemap)
+    if (candidate->items->len > 1 || !beside->face_size || item->info.hdr)
         return false;
     return is_named_after_faces(beside, item->title) ||
            (candidate->sky.usable && candidate->sky.plan.face_size < beside->face_size);

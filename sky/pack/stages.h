@@ -27,7 +27,7 @@ typedef struct {
 // Files that may be a sky.
 typedef struct {
     GPtrArray *items; // in the pack's order
-    const char *folder;
+    char *folder;     // the innermost that holds them all
     char *stem;
     bool doubtful; // so few faces, or so odd a picture, that it may never have been meant as a sky
     PackSky sky;
