@@ -175,9 +175,12 @@ static void add_sun(const Survey *survey, float gain, Appeal *appeal) {
             sun = i;
         }
     }
-    if (mean > 0)
-        appeal->subject[sun / SURVEY_COLUMNS][sun % SURVEY_COLUMNS] +=
-            SUN_APPEAL * ramp(3.5f, 8, peak / mean) * ramp(0, 1, peak * gain);
+    if (mean == 0)
+        return;
+    // Only the sun itself, in an HDR sky, is so far ahead, and it is worth the glare around it.
+    float lead = peak / mean, worth = ramp(3.5f, 8, lead) + 1.5f * ramp(100, 1000, lead);
+    appeal->subject[sun / SURVEY_COLUMNS][sun % SURVEY_COLUMNS] +=
+        SUN_APPEAL * worth * ramp(0, 1, peak * gain);
 }
 
 bool appeal_judge(const Survey *survey, float gain, Appeal *appeal) {

@@ -8,11 +8,11 @@
 enum { DARKEST_STOP = -24, STOPS = 40, BINS_PER_STOP = 8, BINS = STOPS * BINS_PER_STOP };
 
 // Where the middle tones land before the tone map, which darkens shadows further.
-#define NIGHT_KEY 0.07f
+#define NIGHT_KEY 0.08f
 #define DAY_KEY 0.42f
 // The middle tones, as saved, that are taken for full night and full day.
-#define NIGHT_LIGHT 0.015f
-#define DAY_LIGHT 0.5f
+#define NIGHT_LIGHT 0.06f
+#define DAY_LIGHT 0.35f
 #define MOST_CHANGE_FOR_VIEW 2.5f
 #define MOST_8_BIT_GAIN 2.0f
 
@@ -71,11 +71,15 @@ static float middle_tones(const Histogram *histogram) {
     return light_between(histogram, 0.1f, 0.95f);
 }
 
+// 0 at night and 1 by day.
+static float share_of_day(float middle) {
+    return ramp(log2f(NIGHT_LIGHT), log2f(DAY_LIGHT), log2f(middle));
+}
+
 // Like an eye, it adapts only in part to a dim sky, so that night still looks like night.
 static float hdr_gain(const Histogram *histogram) {
     float middle = middle_tones(histogram);
-    float day = ramp(log2f(NIGHT_LIGHT), log2f(DAY_LIGHT), log2f(middle));
-    return NIGHT_KEY * powf(DAY_KEY / NIGHT_KEY, day) / middle;
+    return NIGHT_KEY * powf(DAY_KEY / NIGHT_KEY, share_of_day(middle)) / middle;
 }
 
 // Its maker has exposed an 8-bit sky already, and dimming would turn its whites grey. So it is only
@@ -96,7 +100,9 @@ float meter_gain_for_view(const Survey *survey, float gain, Aim aim) {
     Histogram sky = histogram_of_sky(survey), view = histogram_of_view(survey, aim);
     if (view.total == 0)
         return gain;
-    float change = sqrtf(middle_tones(&sky) / middle_tones(&view));
+    // By day a view may be brighter than the rest. At night that would pass for dusk.
+    float middle = middle_tones(&sky);
+    float change = powf(middle / middle_tones(&view), 1 - 0.5f * share_of_day(middle));
     return gain * CLAMP(change, 1 / MOST_CHANGE_FOR_VIEW, MOST_CHANGE_FOR_VIEW);
 }
 

@@ -167,6 +167,14 @@ static void night_is_visible_but_still_dark(void **state) {
         check_between(exposed_sky(exp2f(stops), 0), 0.05, 0.13);
 }
 
+static void a_glow_in_the_view_does_not_turn_night_to_dusk(void **state) {
+    (void)state;
+    Disc town = {-60, 10, 30, {0.05f, 0.035f, 0.02f}};
+    Look look = look_at((Scene){BLUE * 0.03f, EARTH * 0.01f, town, .hdr = true});
+    check_between(look.yaw, -95, -25);
+    check_between(light_luminance(town.light) * look.gain, 0.08, 0.2);
+}
+
 static void eight_bit_skies_are_only_lifted_a_little(void **state) {
     (void)state;
     assert_true(look_at((Scene){.sky = WHITE, .ground = EARTH}).gain == 1);
@@ -239,6 +247,7 @@ int main(void) {
         cmocka_unit_test(the_average_is_of_light_by_area),
         cmocka_unit_test(daylight_in_any_unit_is_exposed_alike_whatever_its_sun),
         cmocka_unit_test(night_is_visible_but_still_dark),
+        cmocka_unit_test(a_glow_in_the_view_does_not_turn_night_to_dusk),
         cmocka_unit_test(eight_bit_skies_are_only_lifted_a_little),
         cmocka_unit_test(auto_exposure_gives_the_same_light_in_either_colour_space),
         cmocka_unit_test(the_aim_follows_the_turned_box),
