@@ -9,8 +9,8 @@
 typedef struct {
     int candidate_count; // of any kind
     bool has_sky;        // in it or below it
-    int face_size;       // of its smallest set of faces, or 0 if it has none
-    GHashTable *stems;   // of those sets, in lower case
+    int face_size;       // of the smallest set of faces in it or below it, or 0 if there is none
+    GHashTable *stems;   // of the sets in it, in lower case
 } Neighbours;
 
 static void neighbours_free(void *pointer) {
@@ -34,27 +34,31 @@ static bool is_named_a_preview(const Candidate *candidate) {
     return item->preview_named && (candidate->items->len == 1 || !item->face.plain);
 }
 
-// The shape of a cross or a sheet is a camera's too, and those are seldom small and lossy.
+static bool is_small_and_lossy(const Candidate *candidate) {
+    const ImageInfo *info = &candidate_first(candidate)->info;
+    return candidate->items->len == 1 && info->lossy && !info->hdr && !info->cubemap &&
+           info->width < 2048;
+}
+
+// The shape of a cross or a sheet is a camera's too, but those are seldom small and lossy.
 static bool seems_a_snapshot(const Candidate *candidate) {
     const ImageInfo *info = &candidate_first(candidate)->info;
-    if (candidate->items->len > 1 || !info->lossy || info->hdr || info->width >= 2048)
-        return false;
     int longer = MAX(info->width, info->height), shorter = MIN(info->width, info->height);
-    return 4 * longer < 7 * shorter;
+    return is_small_and_lossy(candidate) && 4 * longer < 7 * shorter;
 }
 
 static void note_sky(GHashTable *folders, const Candidate *candidate) {
-    Neighbours *beside = neighbours_of(folders, candidate->folder);
-    if (candidate->items->len > 1) {
-        int size = MAX(candidate_first(candidate)->info.width, 1);
-        beside->face_size = beside->face_size ? MIN(beside->face_size, size) : size;
-        g_hash_table_add(beside->stems, g_ascii_strdown(candidate->stem, -1));
-    }
+    int size = candidate->items->len > 1 ? MAX(candidate_first(candidate)->info.width, 1) : 0;
+    if (size)
+        g_hash_table_add(neighbours_of(folders, candidate->folder)->stems,
+                         g_ascii_strdown(candidate->stem, -1));
     g_autofree char *folder = g_strdup(candidate->folder);
-    while (!neighbours_of(folders, folder)->has_sky) {
-        neighbours_of(folders, folder)->has_sky = true;
-        folder_go_up(folder);
-    }
+    do {
+        Neighbours *around = neighbours_of(folders, folder);
+        around->has_sky = true;
+        if (size && (!around->face_size || size < around->face_size))
+            around->face_size = size;
+    } while (folder_go_up(folder));
 }
 
 // Whether the title starts with a set's stem. An empty stem claims the whole folder.
@@ -70,16 +74,30 @@ static bool is_named_after_faces(const Neighbours *beside, const char *title) {
     return true;
 }
 
-// An 8-bit picture beside faces shows those faces, unless it has its own name and as much detail.
-static bool shows_its_neighbours(const Candidate *candidate, const Neighbours *beside) {
-    const Item *item = candidate_first(candidate);
-    if (candidate->items->len > 1 || !beside->face_size || item->info.hdr)
-        return false;
-    return is_named_after_faces(beside, item->title) ||
-           (candidate->sky.usable && candidate->sky.plan.face_size < beside->face_size);
+// "Lake.jpg" beside the folder "Lake", or in it.
+static bool is_named_after_their_folder(GHashTable *folders, const Item *item) {
+    g_autofree char *sibling = g_build_path("/", item->folder, item->title, NULL);
+    g_autofree char *own = g_path_get_basename(item->folder);
+    const Neighbours *named =
+        g_hash_table_lookup(folders, g_str_equal(own, item->title) ? item->folder : sibling);
+    return named && named->face_size;
 }
 
-static bool is_sky(const Candidate *candidate, const Neighbours *beside, int likely_count) {
+// An 8-bit picture near faces shows those faces, unless it has its own name and enough detail.
+static bool shows_its_neighbours(GHashTable *folders, const Candidate *candidate) {
+    const Item *item = candidate_first(candidate);
+    const Neighbours *beside = neighbours_of(folders, candidate->folder);
+    if (candidate->items->len > 1 || !beside->face_size || item->info.hdr)
+        return false;
+    bool coarser = candidate->sky.usable && candidate->sky.plan.face_size < beside->face_size;
+    bool among_faces = g_hash_table_size(beside->stems) > 0;
+    return is_named_after_faces(beside, item->title) ||
+           is_named_after_their_folder(folders, item) ||
+           (coarser && (among_faces || is_small_and_lossy(candidate)));
+}
+
+static bool is_sky(GHashTable *folders, const Candidate *candidate, int likely_count) {
+    const Neighbours *beside = neighbours_of(folders, candidate->folder);
     if (is_named_a_preview(candidate))
         return likely_count == 0 && !candidate->doubtful;
     // In a pack of several, a folder with nothing better is probably a sky gone wrong.
@@ -87,7 +105,7 @@ static bool is_sky(const Candidate *candidate, const Neighbours *beside, int lik
         return likely_count > 1 && !beside->has_sky && beside->candidate_count == 1;
     if (seems_a_snapshot(candidate))
         return !beside->has_sky;
-    return !shows_its_neighbours(candidate, beside);
+    return !shows_its_neighbours(folders, candidate);
 }
 
 GPtrArray *drop_previews(const GPtrArray *candidates) {
@@ -106,7 +124,7 @@ GPtrArray *drop_previews(const GPtrArray *candidates) {
     GPtrArray *skies = g_ptr_array_new();
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = candidates->pdata[i];
-        if (is_sky(candidate, neighbours_of(folders, candidate->folder), likely_count))
+        if (is_sky(folders, candidate, likely_count))
             g_ptr_array_add(skies, candidate);
     }
     return skies;
