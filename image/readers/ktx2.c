@@ -125,7 +125,7 @@ static bool decode(Bytes file, BlockDecoder *blocks, Image *into, Error *error) 
     if (ktx.scheme == NOT_PACKED)
         return texture_decode(&ktx.texture, level.data, ktx.face_bytes, 1, blocks, into, error);
     Unpacker *unpacker = unpacker_open(ktx.scheme == ZSTD ? PACKED_ZSTD : PACKED_ZLIB, level);
-    uint8_t *room = malloc(STRIP_BYTES);
+    uint8_t *room = malloc(MIN(STRIP_BYTES, ktx.face_bytes * ktx.texture.faces));
     bool decoded = unpacker && room
                        ? decode_strips(&ktx.texture, unpacker, room, blocks, into, error)
                        : fail_no_memory(error);

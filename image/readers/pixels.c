@@ -54,18 +54,20 @@ static void convert_channels(const PixelFormat *format, const uint8_t *data, int
 
 // Of at most RUN pixels.
 static void convert_run(const PixelFormat *format, const uint8_t *data, int count, Texel *texels) {
-    uint8_t swapped[RUN * MAX_PIXEL_BYTES];
-    if (format->swapped_bytes > 1) {
-        for (int i = 0; i < count * format->bytes; i++)
-            swapped[i] = data[i ^ (format->swapped_bytes - 1)];
-        data = swapped;
-    }
     if (format->kind == PIXELS_RGB9_E5)
         memcpy(texels, data, count * sizeof *texels);
     else if (format->kind == PIXELS_MASKED)
         convert_masked(format, data, count, texels);
     else
         convert_channels(format, data, count, texels);
+}
+
+static void convert_swapped_run(const PixelFormat *format, const uint8_t *data, int count,
+                                Texel *texels) {
+    uint8_t swapped[RUN * MAX_PIXEL_BYTES] = {0};
+    for (int i = 0; i < count * format->bytes; i++)
+        swapped[i] = data[i ^ (format->swapped_bytes - 1)];
+    convert_run(format, swapped, count, texels);
 }
 
 static bool is_magenta(const Image *image, int left, int top, int width, int height) {
@@ -108,7 +110,8 @@ bool pixels_decode(const PixelFormat *format, const uint8_t *data, int alignment
     size_t stride = pixel_row_bytes(format, into->width, alignment);
     for (int y = 0; y < into->height; y++)
         for (int x = 0; x < into->width; x += RUN)
-            convert_run(format, data + y * stride + x * format->bytes, MIN(RUN, into->width - x),
-                        into->texels + texel_count(into->width, y) + x);
+            (format->swapped_bytes ? convert_swapped_run : convert_run)(
+                format, data + y * stride + x * format->bytes, MIN(RUN, into->width - x),
+                into->texels + texel_count(into->width, y) + x);
     return true;
 }

@@ -8,10 +8,10 @@
 
 typedef struct {
     const char *name, *extension;
-    bool hdr;          // holds the picture's linear light
-    bool cubes;        // can hold a cubemap
-    double least_psnr; // of a smooth picture, once read back
-    int variant;       // for save_as()
+    bool hdr;         // holds the picture's linear light
+    bool cubes;       // can hold a cubemap
+    float least_psnr; // of a smooth picture, once read back
+    int variant;      // for save_as()
 } SavedFormat;
 
 // Ends with one that has no name. None of them has blocks.

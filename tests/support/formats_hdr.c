@@ -12,8 +12,8 @@ LightPicture light_of_picture(const Picture *picture) {
     size_t count = (size_t)picture->width * picture->height;
     LightPicture light = {picture->width, picture->height, g_new(float, 3 * count)};
     for (size_t i = 0; i < 3 * count; i++) {
-        double value = picture->rgba[i / 3 * 4 + i % 3];
-        value /= 255;
+        uint8_t byte = picture->rgba[i / 3 * 4 + i % 3];
+        double value = byte / 255.0;
         light.rgb[i] = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
     }
     return light;

@@ -97,7 +97,7 @@ static Buffer write_ktx(const Texture *texture) {
 
 static void put_packed(Buffer *file, Container container, Bytes bytes) {
     size_t size = 2 * bytes.size + 100;
-    g_autofree uint8_t *packed = g_malloc(size);
+    uint8_t *packed = g_malloc(size);
     if (container == IN_KTX2_ZSTD)
         size = ZSTD_compress(packed, size, bytes.data, bytes.size, 1);
     else if (container == IN_KTX2_ZLIB)
@@ -105,6 +105,7 @@ static void put_packed(Buffer *file, Container container, Bytes bytes) {
     else
         memcpy(packed, bytes.data, size = bytes.size);
     put_bytes(file, packed, size);
+    g_free(packed);
 }
 
 // The data format descriptor, which only repeats the Vulkan format, is left out.

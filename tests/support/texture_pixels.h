@@ -4,8 +4,8 @@
 #include "tests/support/formats.h"
 
 typedef struct {
-    int bytes, block_width, block_height;
     void (*put)(Buffer *file, const float rgb[3]); // one pixel or block
+    int bytes, block_width, block_height;
     // What each container calls it, or 0.
     uint32_t dxgi, vulkan;
     uint32_t gl_type, gl_format, gl_internal_format;
