@@ -10,8 +10,11 @@
 // cap changes nothing, so caps can do with less, which a rough ground needs.
 static const float CLEAR_RATIO[LOOP_COUNT] = {
     [LOOP_SIDES] = 2, [LOOP_UP] = 1.4f, [LOOP_DOWN] = 1.4f};
-// It also gains more than rounding to 8 bits can, and than a star or two that line up by chance.
-static const float CLEAR_MARGIN = 0.1f, CLEAR_SPIKES = 5;
+// It also gains more than JPEG's blocks can by chance, of 255, or else, for the faint seams of a
+// flat sky, a much greater ratio and more than rounding can.
+static const float CLEAR_MARGIN = 0.5f, FAINT_RATIO = 3, FAINT_MARGIN = 0.1f;
+// And more than a star or two that happen to line up.
+static const float CLEAR_SPIKES = 5;
 // Upright sides are evidence too, so a sky is stood on its head only for a cap this much brighter.
 static const float CLEARLY_BRIGHTER = 1.2f;
 
@@ -35,8 +38,9 @@ static bool clearly_beats(Seams *seams, const Fit *challenger, const Fit *holder
     for (Loop loop = 0; loop < LOOP_COUNT; loop++) {
         Step new = seams_loop(seams, challenger, loop), old = seams_loop(seams, holder, loop);
         float gain = old.error - new.error;
-        if (step_joins(new) && old.error > CLEAR_RATIO[loop] * new.error + CLEAR_MARGIN &&
-            gain > CLEAR_SPIKES *old.spike &&total_gain > gain / 2)
+        bool clear = old.error > CLEAR_RATIO[loop] * new.error + CLEAR_MARGIN ||
+                     old.error > FAINT_RATIO *new.error + FAINT_MARGIN;
+        if (clear && step_joins(new) && gain > CLEAR_SPIKES * old.spike && total_gain > gain / 2)
             return true;
     }
     return false;
