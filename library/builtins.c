@@ -26,7 +26,7 @@ static bool describe(const Builtin *builtin, Record *record, Error *error) {
 }
 
 bool builtin_record(Library *library, const Builtin *builtin, Record *record, Error *error) {
-    pthread_mutex_lock(&library->lock);
+    pthread_mutex_lock(&library->builtins_lock);
     const Record *known = g_hash_table_lookup(library->builtins, builtin->id);
     if (known)
         *record = *known;
@@ -34,7 +34,7 @@ bool builtin_record(Library *library, const Builtin *builtin, Record *record, Er
     if (described && !known)
         g_hash_table_insert(library->builtins, (char *)builtin->id,
                             g_memdup2(record, sizeof *record));
-    pthread_mutex_unlock(&library->lock);
+    pthread_mutex_unlock(&library->builtins_lock);
     return described;
 }
 

@@ -61,8 +61,7 @@ static void discard_previous(Library *library, const Change *change) {
         return;
     store_remove_batch(library->store, change->id, previous->batch.hex);
     if (!change->next || strcmp(change->next->content.hex, previous->content.hex) != 0)
-        level_cache_remove(library->levels, level_key(previous).text,
-                           previous->arrangement.face_size);
+        chains_discard(library->chains, level_key(previous).text, previous->arrangement.face_size);
 }
 
 static Swap apply(Library *library, Change *change, Error *error) {
@@ -95,8 +94,7 @@ bool library_commit(Library *library, const char *id, NewSky *sky, bool *replace
     if (swap != SWAP_DONE)
         return false;
     *replaced = change.existed;
-    level_cache_put(library->levels, level_key(record).text, record->arrangement.face_size,
-                    sky->chain.fd);
+    chains_add(library->chains, level_key(record).text, record->arrangement.face_size, &sky->chain);
     return true;
 }
 

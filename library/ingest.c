@@ -16,11 +16,6 @@ bool library_survey(Library *library, const UploadFile *files, int count,
     return surveyed;
 }
 
-void chain_free(Chain *chain) {
-    file_close(&chain->fd);
-    reservation_release(&chain->memory);
-}
-
 bool decode_chain(Library *library, const FoundSky *found, const AssembleOptions *options,
                   const Arrangement *decided, PreparedSky *prepared, Chain *chain, Error *error) {
     Reservation slot;

@@ -3,8 +3,7 @@
 
 #include <pthread.h>
 
-#include "library/level_cache.h"
-#include "library/library.h"
+#include "library/chains.h"
 #include "store/store.h"
 
 typedef struct Janitor Janitor;
@@ -14,12 +13,11 @@ struct Library {
     Decoder *decoder;
     Renderer *renderer;
     LevelCache *levels;
+    Chains *chains;
     Budget *memory, *decoders;
     Janitor *janitor;
 
-    pthread_mutex_t lock; // guards the rest
-    pthread_cond_t rebuilt;
-    GHashTable *rebuilds; // by level key
+    pthread_mutex_t builtins_lock;
     GHashTable *builtins; // their records, by id
 };
 
@@ -38,7 +36,6 @@ bool find_stored(Library *library, const char *id, Freshness freshness, Record *
 bool decode_chain(Library *library, const FoundSky *found, const AssembleOptions *options,
                   const Arrangement *decided, PreparedSky *prepared, Chain *chain, Error *error);
 bool reserve_decoder(Library *library, Reservation *slot, Error *error);
-void chain_free(Chain *chain);
 
 // Makes a stored sky's levels again from its original files.
 bool restore_chain(Library *library, const Record *record, Chain *chain, Error *error);

@@ -7,7 +7,6 @@
 #include <glib.h>
 #include <isa-l/crc.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -16,7 +15,7 @@
 #include "base/log.h"
 #include "sky/levels.h"
 
-enum { BLOCK_BYTES = 4096, COPY_BYTES = 256 * 1024 };
+enum { BLOCK_BYTES = 4096, PIECE_BYTES = 2 * 1024 * 1024 };
 
 // Left free on the disk, so that the cache never takes the room that an upload needs.
 #define DISK_HEADROOM (256 * MIB)
@@ -51,28 +50,35 @@ static char *level_path(const LevelCache *cache, const char *key, int size) {
     return g_strdup_printf("%s/%s.%d", cache->directory, key, size);
 }
 
-static bool write_with_checksum(Span level, int fd, Error *error) {
-    g_autofree uint8_t *piece = g_malloc(COPY_BYTES);
-    uint32_t checksum = 0;
-    for (size_t done = 0; done < level.size; done += COPY_BYTES) {
-        Span part = {level.fd, level.offset + (off_t)done, MIN(COPY_BYTES, level.size - done)};
-        if (!span_read(part, piece, error) || !file_write(fd, piece, part.size, error))
-            return false;
-        checksum = crc32_gzip_refl(checksum, piece, part.size);
-    }
-    return file_write(fd, &checksum, sizeof checksum, error);
+static bool write_piece(Span piece, int fd, uint32_t *checksum, Error *error) {
+    Bytes bytes;
+    if (!span_map(piece, &bytes, error))
+        return false;
+    *checksum = crc32_gzip_refl(*checksum, bytes.data, bytes.size);
+    bool written = file_write(fd, bytes.data, bytes.size, error);
+    span_unmap(&bytes);
+    return written;
 }
 
 // The file gets its name only once it is whole, so a crash leaves nothing behind.
-static bool write_level(const LevelCache *cache, const char *path, Span level, Error *error) {
+static bool write_level(LevelCache *cache, const char *path, Span level,
+                        const atomic_bool *unwanted, Error *error) {
     AUTO_CLOSE int fd = open(cache->directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
     if (fd < 0)
         return fail_errno(error, "making a file in %s", cache->directory);
-    if (!write_with_checksum(level, fd, error))
-        return false;
+    uint32_t checksum = 0;
+    for (size_t done = 0; done < level.size && !*unwanted; done += PIECE_BYTES) {
+        Span piece = {level.fd, level.offset + (off_t)done, MIN(PIECE_BYTES, level.size - done)};
+        if (!write_piece(piece, fd, &checksum, error))
+            return false;
+    }
+    if (*unwanted)
+        return true;
+    cache->used += level.size + BLOCK_BYTES;
     g_autofree char *self = g_strdup_printf("/proc/self/fd/%d", fd);
-    return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST ||
-           fail_errno(error, "naming %s", path);
+    return file_write(fd, &checksum, sizeof checksum, error) &&
+           (linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST ||
+            fail_errno(error, "naming %s", path));
 }
 
 static bool has_room(const LevelCache *cache, size_t bytes) {
@@ -81,19 +87,17 @@ static bool has_room(const LevelCache *cache, size_t bytes) {
            disk.f_bavail * disk.f_frsize >= bytes + DISK_HEADROOM;
 }
 
-void level_cache_put(LevelCache *cache, const char *key, int face_size, int chain) {
+void level_cache_put(LevelCache *cache, const char *key, int face_size, int chain,
+                     const atomic_bool *unwanted) {
     g_mkdir_with_parents(cache->directory, 0700);
     // The largest go first, which makes them the first to be trimmed.
     for (int level = 0; level < level_count(face_size); level++) {
         int size = level_size(face_size, level);
         Span span = {chain, (off_t)level_offset(face_size, level), cube_bytes(size)};
         g_autofree char *path = level_path(cache, key, size);
-        if (!has_room(cache, span.size) || access(path, F_OK) == 0)
-            continue;
         Error error;
-        if (write_level(cache, path, span, &error))
-            cache->used += span.size + BLOCK_BYTES;
-        else
+        if (!*unwanted && has_room(cache, span.size) && access(path, F_OK) != 0 &&
+            !write_level(cache, path, span, unwanted, &error))
             log_write(LOG_WARNING, "a level was not cached: %s", error.detail);
     }
     if (cache->used > cache->budget)

@@ -3,6 +3,8 @@
 // Thread-safe.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "base/files.h"
 
 typedef struct LevelCache LevelCache;
@@ -17,8 +19,9 @@ typedef struct {
 LevelCache *level_cache_new(const char *directory, size_t budget, size_t largest_level);
 void level_cache_free(LevelCache *cache);
 
-// Keeps the levels of a chain, as far as the disk allows.
-void level_cache_put(LevelCache *cache, const char *key, int face_size, int chain);
+// Keeps the levels of a chain, as far as the disk allows, and until `*unwanted` is set.
+void level_cache_put(LevelCache *cache, const char *key, int face_size, int chain,
+                     const atomic_bool *unwanted);
 
 // Reads the next part of a level, as a LevelReader does. False is a miss. The part that ends the
 // level vouches for all of it. The caller closes cursor->fd in the end.

@@ -23,11 +23,10 @@ Library *library_open(const LibraryOptions *options, Error *error) {
         .levels = level_cache_new(levels, options->level_bytes, options->renderer.cache_bytes),
         .memory = budget_new("memory", options->memory_bytes),
         .decoders = budget_new("decoder", options->decoders),
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .rebuilt = PTHREAD_COND_INITIALIZER,
-        .rebuilds = g_hash_table_new(g_str_hash, g_str_equal),
+        .builtins_lock = PTHREAD_MUTEX_INITIALIZER,
         .builtins = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
     };
+    library->chains = chains_new(library->levels, options->decoders);
     if (!open_parts(library, options, error)) {
         library_close(library);
         return NULL;
@@ -44,10 +43,10 @@ void library_close(Library *library) {
     renderer_close(library->renderer);
     decoder_close(library->decoder);
     store_close(library->store);
+    chains_free(library->chains);
     level_cache_free(library->levels);
     budget_free(library->memory);
     budget_free(library->decoders);
-    g_hash_table_unref(library->rebuilds);
     g_hash_table_unref(library->builtins);
     g_free(library);
 }

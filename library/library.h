@@ -61,7 +61,7 @@ bool library_prepare(Library *library, const FoundSky *found, const AssembleOpti
                      const Material *material, NewSky *sky, Error *error);
 void new_sky_free(NewSky *sky);
 
-// Stores the sky under `id`, atomically, and completes its record.
+// Stores the sky under `id`, atomically, and completes its record. Its chain is then gone.
 bool library_commit(Library *library, const char *id, NewSky *sky, bool *replaced, Error *error);
 
 bool library_set_material(Library *library, const char *id, const Material *material,
