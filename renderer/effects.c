@@ -5,6 +5,7 @@
 #include "base/assets.h"
 
 static const char BUILT_IN_FOLDER[] = "config/effects/", MANIFEST[] = "Effect.json";
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 // By the number of values, less one.
 static const struct {
@@ -84,6 +85,8 @@ static bool add_property(Effect *effect, const cJSON *json, Error *error) {
 
 // Declares what the GLSL may use, but no uniform that it declares itself.
 static char *complete_source(const Effect *effect, const char *glsl) {
+    if (g_str_has_prefix(glsl, BYTE_ORDER_MARK))
+        glsl += strlen(BYTE_ORDER_MARK);
     GString *source = g_string_new("vec4 sky(vec3 direction);\n");
     for (int i = 0; i < effect->property_count; i++) {
         const Property *property = &effect->properties[i];
@@ -93,9 +96,7 @@ static char *complete_source(const Effect *effect, const char *glsl) {
             g_string_append_printf(source, "uniform %s %s;\n", types[property->count - 1].glsl,
                                    property->name);
     }
-    const char *byte_order_mark = "\xEF\xBB\xBF";
-    g_string_append_printf(source, "#line 1\n%s\n",
-                           glsl + (g_str_has_prefix(glsl, byte_order_mark) ? 3 : 0));
+    g_string_append_printf(source, "#line 1\n%s\n", glsl);
     return g_string_free(source, false);
 }
 

@@ -34,7 +34,8 @@ static void span_plane(Plan *plan, double width, double height, double centre_x)
     plan->frame.scale[1] = (float)(-height / plan->height);
     plan->frame.offset[0] = (float)(centre_x - width / 2);
     plan->frame.offset[1] = (float)(height / 2);
-    plan->frame.spacing = fmaxf(plan->frame.scale[0], -plan->frame.scale[1]) / (float)plan->frame.grid;
+    plan->frame.spacing =
+        fmaxf(plan->frame.scale[0], -plan->frame.scale[1]) / (float)plan->frame.grid;
 }
 
 // The same with square pixels, and a circle of this radius just fitting.
@@ -49,9 +50,9 @@ static Footprint plan_perspective(Plan *plan, const View *view, mat3 camera) {
     glm_mat3_mul(camera, lens, axes);
     store_matrix(axes, plan->frame.to_sky);
     span_plane(plan, 2, 2, 0);
-    plan->frame.spacing =
-        fmaxf(glm_vec3_norm(axes[0]) * plan->frame.scale[0], glm_vec3_norm(axes[1]) * -plan->frame.scale[1]) /
-        (float)plan->frame.grid;
+    plan->frame.spacing = fmaxf(glm_vec3_norm(axes[0]) * plan->frame.scale[0],
+                                glm_vec3_norm(axes[1]) * -plan->frame.scale[1]) /
+                          (float)plan->frame.grid;
 
     // The rays end on a plane, and a sample's angle is its spacing over its ray's length.
     vec3 normal;
@@ -86,7 +87,8 @@ static Footprint plan_projection(Plan *plan, const View *view) {
         return plan_cross(plan);
     case PROJECTION_PLANET:
         span_circle(plan, 2);
-        return (Footprint){2 * plan->frame.spacing / (1 + glm_vec2_norm2(plan->frame.offset)), true};
+        return (Footprint){2 * plan->frame.spacing / (1 + glm_vec2_norm2(plan->frame.offset)),
+                           true};
     case PROJECTION_BALL:
         span_circle(plan, 1);
         return (Footprint){2 * plan->frame.spacing, true};
@@ -131,11 +133,13 @@ static void plan_colours(Plan *plan, const Drawing *drawing) {
     const Material *material = plan->material;
     for (int channel = 0; channel < 3; channel++) {
         double tint = pow(2 * material->tint[channel], plan->variant.linear_space ? 2.2 : 1);
-        plan->frame.gain[channel] = (float)fmin(fmin(tint, MOST_GAIN) * material->exposure, MOST_GAIN);
+        plan->frame.gain[channel] =
+            (float)fmin(fmin(tint, MOST_GAIN) * material->exposure, MOST_GAIN);
     }
     for (int channel = 0; channel < 4; channel++) {
         float value = (float)drawing->view.background[channel];
-        plan->frame.background[channel] = drawing->linear && channel < 3 ? srgb_to_light(value) : value;
+        plan->frame.background[channel] =
+            drawing->linear && channel < 3 ? srgb_to_light(value) : value;
     }
 }
 
@@ -169,7 +173,7 @@ Plan plan_drawing(const Drawing *drawing, const Effect *effect, TextureLimits li
         .material = material,
         .width = view->width,
         .height = view->height,
-        .frame.grid = MAX(1, (int)lround(sqrt(view->samples))),
+        .frame.grid = (int)lround(sqrt(view->samples)),
     };
     Footprint footprint = plan_projection(&plan, view);
     plan.shape = choose_shape(drawing, choose_level(footprint, drawing->sky.face_size),

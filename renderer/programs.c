@@ -5,14 +5,16 @@
 // Visitors choose the variants, which are thousands and take megabytes each.
 enum { MOST_PROGRAMS = 32 };
 
-static const char PREAMBLE[] = "#version 330 core\n#extension GL_ARB_texture_gather : require\n"
-                               "#extension GL_ARB_gpu_shader5 : require\n";
+static const char PREAMBLE[] = "#version 330 core\n#extension GL_ARB_texture_gather : require\n";
 
-// In the order in which they call each other.
+// Each file comes after those that it uses.
+static const char *const vertex_files[] = {"shaders/frame.glsl", "shaders/cover.vert", NULL};
+static const char *const release_files[] = {"shaders/release.frag", NULL};
 static const char *const picture_files[] = {
-    "shaders/batch.glsl", "shaders/srgb.glsl", "shaders/cubemap.glsl", "shaders/effect.glsl", "shaders/tonemap.glsl",
+    "shaders/frame.glsl",    "shaders/batch.glsl",   "shaders/srgb.glsl",
+    "shaders/cubemap.glsl",  "shaders/effect.glsl",  "shaders/tonemap.glsl",
     "shaders/material.glsl", "shaders/ball.glsl",    "shaders/projections.glsl",
-    "shaders/probes.glsl",   "shaders/picture.frag",
+    "shaders/probes.glsl",   "shaders/picture.frag", NULL,
 };
 
 static const char *const projection_names[] = {
@@ -56,10 +58,15 @@ void programs_free(Programs *programs) {
     g_free(programs);
 }
 
-static bool attach(GLuint program, GLenum stage, const char *source, Error *error) {
+// Compiles `text` followed by the files, and attaches the result.
+static bool attach(GLuint program, GLenum stage, const char *text, const char *const *files,
+                   Error *error) {
+    g_autoptr(GString) source = g_string_new(PREAMBLE);
+    g_string_append(source, text);
+    for (; files && *files; files++)
+        g_string_append(source, asset_find(*files)->text);
     GLuint shader = glCreateShader(stage);
-    const char *parts[] = {PREAMBLE, asset_find("shaders/frame.glsl")->text, source};
-    glShaderSource(shader, G_N_ELEMENTS(parts), parts, NULL);
+    glShaderSource(shader, 1, (const char *[]){source->str}, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
     GLint compiled = false;
@@ -80,11 +87,12 @@ static bool link_program(GLuint program, Error *error) {
 }
 
 // An effect is compiled apart, so that it sees none of our names and its errors have its own lines.
-static GLuint build(const char *fragment, const Effect *effect, Error *error) {
+static GLuint build(const char *defines, const char *const *files, const Effect *effect,
+                    Error *error) {
     GLuint program = glCreateProgram();
-    if (attach(program, GL_VERTEX_SHADER, asset_find("shaders/cover.vert")->text, error) &&
-        attach(program, GL_FRAGMENT_SHADER, fragment, error) &&
-        (!effect || attach(program, GL_FRAGMENT_SHADER, effect->source, error)) &&
+    if (attach(program, GL_VERTEX_SHADER, "", vertex_files, error) &&
+        attach(program, GL_FRAGMENT_SHADER, defines, files, error) &&
+        (!effect || attach(program, GL_FRAGMENT_SHADER, effect->source, NULL, error)) &&
         link_program(program, error))
         return program;
     glDeleteProgram(program);
@@ -92,21 +100,30 @@ static GLuint build(const char *fragment, const Effect *effect, Error *error) {
 }
 
 static char *write_defines(const Variant *variant) {
-    return g_strdup_printf("#define PROJECT project_%s\n#define TONEMAP tonemap_%s\n"
-                           "#define HDR %d\n#define LINEAR_SPACE %d\n#define BLENDED %d\n"
-                           "#define SHARPENED %d\n#define SUPERSAMPLED %d\n#define PROBES %d\n"
-                           "#define FLOATS %d\n#define OUTLINED %d\n",
-                           projection_names[variant->projection], tonemap_names[variant->tonemap],
-                           variant->hdr, variant->linear_space, variant->blended,
-                           variant->sharpened, variant->supersampled, variant->probes,
-                           variant->floats, variant->projection == PROJECTION_CROSS || variant->projection == PROJECTION_BALL);
+    Projection projection = variant->projection;
+    const struct {
+        const char *name;
+        bool on;
+    } switches[] = {
+        {"HDR", variant->hdr},
+        {"LINEAR_SPACE", variant->linear_space},
+        {"BLENDED", variant->blended},
+        {"SHARPENED", variant->sharpened},
+        {"SUPERSAMPLED", variant->supersampled},
+        {"PROBES", variant->probes},
+        {"FLOATS", variant->floats},
+        {"OUTLINED", projection == PROJECTION_CROSS || projection == PROJECTION_BALL},
+    };
+    GString *defines = g_string_new(NULL);
+    g_string_printf(defines, "#define PROJECT project_%s\n#define TONEMAP tonemap_%s\n",
+                    projection_names[projection], tonemap_names[variant->tonemap]);
+    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
+        g_string_append_printf(defines, "#define %s %d\n", switches[i].name, switches[i].on);
+    return g_string_free(defines, false);
 }
 
 static GLuint build_picture(const Program *wanted, Error *error) {
-    g_autoptr(GString) source = g_string_new(wanted->defines);
-    for (size_t i = 0; i < G_N_ELEMENTS(picture_files); i++)
-        g_string_append(source, asset_find(picture_files[i])->text);
-    GLuint name = build(source->str, wanted->effect, error);
+    GLuint name = build(wanted->defines, picture_files, wanted->effect, error);
     if (!name)
         error_set(error, ERROR_INTERNAL, NULL, "the effect %s does not compile: %s",
                   wanted->effect->name, error->detail);
@@ -138,6 +155,6 @@ GLuint programs_picture(Programs *programs, const Variant *variant, Error *error
 
 GLuint programs_release(Programs *programs, Error *error) {
     if (!programs->release)
-        programs->release = build(asset_find("shaders/release.frag")->text, NULL, error);
+        programs->release = build("", release_files, NULL, error);
     return programs->release;
 }

@@ -21,19 +21,24 @@ struct Renderer {
     Digest fingerprint;
 };
 
-// Draws a pixel of the commonest kind, since drivers compile a shader only when it first draws.
-static StepResult warm_up(Canvas *canvas, void *argument, Error *error) {
-    const Renderer *renderer = argument;
+static bool draw_blank_pixel(const Renderer *renderer, Canvas *canvas, bool hdr, Error *error) {
     const Drawing drawing = {
-        .sky.face_size = 1,
+        .sky = {.face_size = 1, .hdr = hdr},
         .material.orientation[3] = 1,
-        .view = {.width = 1, .height = 1, .fov = 60},
+        .view = {.width = 1, .height = 1, .fov = 60, .samples = 1},
     };
     const Effect *effect = g_tree_lookup(renderer->effects, DEFAULT_EFFECT);
     Plan plan = plan_drawing(&drawing, effect, renderer->limits);
     Scene scene = {.plan = &plan, .texture = cubemap_allocate(plan.shape, error)};
     bool drawn = scene.texture && canvas_draw(canvas, &scene, 0, 1, error);
     glDeleteTextures(1, &scene.texture);
+    return drawn;
+}
+
+// Draws the two commonest kinds of picture, since drivers finish a shader only when it first draws.
+static StepResult warm_up(Canvas *canvas, void *renderer, Error *error) {
+    bool drawn = draw_blank_pixel(renderer, canvas, false, error) &&
+                 draw_blank_pixel(renderer, canvas, true, error);
     return drawn ? STEP_DONE : STEP_FAILED;
 }
 

@@ -73,7 +73,6 @@ static void small_pictures_come_closer_than_point_samples(void **state) {
           gains[1], gains[2]);
 }
 
-// Point samples of this noise are at about 5 dB, and a level two too fine at about 24.
 static void no_projection_sparkles(void **state) {
     const Scene scenes[] = {
         {32, 32, .yaw = 45, .pitch = 35},   {24, 24, .fov = 165},
