@@ -13,6 +13,7 @@ import cv2
 from bench.daemon import Daemon, form, run_daemon
 from bench.geometry import Camera, cameras
 from bench.peers import OpenCV, decode
+from bench.report import dimensions
 from bench.skies import Sky, Studio
 
 Item = TypeVar("Item")
@@ -62,7 +63,7 @@ def race(*trials: Trial, rounds: int = 5) -> list[float]:
 
 def views_for(size: Size) -> list[Camera]:
     """More of them for smaller pictures."""
-    return cameras(max(2, min(32, 12_000_000 // (size[0] * size[1]))))
+    return cameras(max(2, min(32, 6_000_000 // (size[0] * size[1]))))
 
 
 def picture_cpu(daemon: Daemon, sky_id: str, size: Size, **query: object) -> Trial:
@@ -76,15 +77,21 @@ def picture_cpu(daemon: Daemon, sky_id: str, size: Size, **query: object) -> Tri
 class Duel:
     """Means for one picture: ours, then OpenCV's."""
 
+    name: str
+    size: Size
     seconds: list[float]
-    sizes: list[float]
+    file_sizes: list[float]
+
+    @property
+    def case(self) -> str:
+        return f"{self.name} {dimensions(self.size)}"
 
 
 class Rivals:
     """One sky, in the daemon and in OpenCV."""
 
     def __init__(self, daemon: Daemon, sky: Sky) -> None:
-        self.daemon = daemon
+        self.daemon, self.name = daemon, sky.name
         self.record = daemon.upload(form(sky))
         self.id = str(self.record["id"])
         self.opencv = OpenCV(sky, self.record)
@@ -101,4 +108,5 @@ class Rivals:
             trial(time.thread_time, lambda each: self.opencv.render(each, encoding), maps),
             rounds=rounds,
         )
-        return Duel(seconds, [statistics.mean(map(len, files)) for files in (ours, theirs)])
+        file_sizes = [statistics.fmean(map(len, files)) for files in (ours, theirs)]
+        return Duel(self.name, size, seconds, file_sizes)

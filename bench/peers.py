@@ -20,6 +20,10 @@ ENCODINGS = {
 Maps = tuple[Array, Array]
 
 
+def encode(picture: Array, encoding: str = "png") -> bytes:
+    return bytes(cv2.imencode(f".{encoding}", picture, ENCODINGS[encoding])[1])
+
+
 def decode(file: bytes) -> Array:
     return np.asarray(cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_COLOR))
 
@@ -60,8 +64,7 @@ class OpenCV:
         return whole, fraction
 
     def render(self, maps: Maps, encoding: str = "png") -> bytes:
-        picture = cv2.remap(self.atlas, *maps, cv2.INTER_LINEAR)
-        return bytes(cv2.imencode(f".{encoding}", picture, ENCODINGS[encoding])[1])
+        return encode(cv2.remap(self.atlas, *maps, cv2.INTER_LINEAR), encoding)
 
 
 def stb_png_size(picture: Array) -> int:

@@ -1,18 +1,32 @@
-"""The share of an upload's wall time that goes to settling the arrangement by seams."""
+"""Settling misnamed faces by their seams, as a share of an upload's wall time."""
 
+import subprocess
+
+import cv2
+
+from bench.daemon import Daemon, form
 from bench.measure import Bench, race, upload_trial
+from bench.peers import face_files, read_picture
 from bench.report import Table, Target, duration
+from bench.skies import Sky
 
 TARGET = Target("Arranging by seams: share of an upload", most=5, unit="%")
+
+
+def measure(bench: Bench, daemon: Daemon, sky: Sky, table: Table) -> None:
+    record = daemon.upload(form(sky))
+    faces = [read_picture(path) for path in face_files(sky, record)]
+    texels = b"".join(cv2.cvtColor(face, cv2.COLOR_BGR2RGBA) for face in faces)
+    command = [str(bench.build / "bench/settle"), str(record["face_size"])]
+    settling, upload = race(
+        lambda: float(subprocess.check_output(command, input=texels)),
+        upload_trial(sky, daemon.upload),
+    )
+    share = 100 * settling / upload
+    table.add(sky.name, duration(settling), f"upload {duration(upload)}", share, TARGET)
 
 
 def run(bench: Bench, table: Table) -> None:
     with bench.daemon() as daemon:
         for sky in bench.skies:
-            auto, names = race(
-                upload_trial(sky, daemon.upload),
-                upload_trial(sky, lambda body: daemon.upload(body, arrange="names")),
-                rounds=15,
-            )
-            other = f"arrange=names {duration(names)}"
-            table.add(sky.name, duration(auto), other, 100 * (auto - names) / auto, TARGET)
+            measure(bench, daemon, sky, table)

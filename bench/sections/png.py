@@ -3,42 +3,41 @@
 import statistics
 import time
 
-from bench.measure import Bench, Rivals, Size, picture_cpu, race, trial, views_for
+from bench.measure import Bench, Duel, Rivals, picture_cpu, race, trial, views_for
 from bench.peers import decode, stb_png_size
-from bench.report import Table, Target, dimensions
+from bench.report import Table, Target
 
-SMALL = Target("PNG up to 512x512: CPU", least=3)
-LARGE = Target("PNG up to 1920x1080: CPU", least=2.5)
+SIZES = [(256, 256), (512, 512), (1920, 1080)]
 FILE_SIZE = Target("PNG: file size", most=1.25)
 
 
-def against_opencv(table: Table, rivals: Rivals, name: str, size: Size, rounds: int = 5) -> None:
-    duel, case, pixels = (
-        rivals.duel(size, "png", rounds),
-        f"{name} {dimensions(size)}",
-        size[0] * size[1],
-    )
-    target = SMALL if pixels <= 512 * 512 else LARGE if pixels <= 1920 * 1080 else None
-    table.speedup(case, duel.seconds, "OpenCV", target)
-    table.file_size(case, duel.sizes, "OpenCV", FILE_SIZE)
+def add_cpu(table: Table, duel: Duel, job: str) -> None:
+    pixels = duel.size[0] * duel.size[1]
+    target = None
+    if pixels <= 512 * 512:
+        target = Target(f"{job}, up to 512x512: CPU", least=3)
+    elif pixels <= 1920 * 1080:
+        target = Target(f"{job}, up to 1920x1080: CPU", least=2.5)
+    table.speedup(duel.case, duel.seconds, "OpenCV", target)
 
 
-def against_stb(table: Table, rivals: Rivals, name: str, size: Size) -> None:
+def add_stb(table: Table, rivals: Rivals, duel: Duel) -> None:
     """A plain build would draw the picture too, so it would be slower still."""
-    files = [rivals.daemon.render(rivals.id, camera, size) for camera in views_for(size)[::4]]
+    views = views_for(duel.size)[::4]
+    files = [rivals.daemon.render(rivals.id, camera, duel.size) for camera in views]
     pictures = [decode(file) for file in files]
-    ours = picture_cpu(rivals.daemon, rivals.id, size)
+    ours = picture_cpu(rivals.daemon, rivals.id, duel.size)
     seconds = race(ours, trial(time.thread_time, stb_png_size, pictures), rounds=1)
     sizes = [statistics.fmean(map(len, files)), statistics.fmean(map(stb_png_size, pictures))]
-    case = f"{name} {dimensions(size)}"
-    table.speedup(case, seconds, "stb_image_write", None)
-    table.file_size(case, sizes, "stb_image_write", None)
+    table.speedup(duel.case, seconds, "stb_image_write", None)
+    table.file_size(duel.case, sizes, "stb_image_write", None)
 
 
 def run(bench: Bench, table: Table) -> None:
     with bench.daemon() as daemon:
         for sky in bench.skies:
             rivals = Rivals(daemon, sky)
-            for size in (256, 256), (512, 512), (1920, 1080):
-                against_opencv(table, rivals, sky.name, size)
-                against_stb(table, rivals, sky.name, size)
+            for duel in map(rivals.duel, SIZES):
+                add_cpu(table, duel, "PNG")
+                table.file_size(duel.case, duel.file_sizes, "OpenCV", FILE_SIZE)
+                add_stb(table, rivals, duel)

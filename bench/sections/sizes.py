@@ -2,14 +2,15 @@
 
 from bench.measure import Bench, Rivals
 from bench.report import Table
-from bench.sections.png import against_opencv
+from bench.sections.png import FILE_SIZE, add_cpu
 
 SIZES = [(64, 64), (160, 160), (333, 211), (1023, 577), (1280, 720), (2048, 2048), (4096, 4096)]
 
 
 def run(bench: Bench, table: Table) -> None:
-    sky = bench.skies[0]
     with bench.daemon() as daemon:
-        rivals = Rivals(daemon, sky)
+        rivals = Rivals(daemon, bench.skies[0])
         for size in SIZES:
-            against_opencv(table, rivals, sky.name, size, rounds=3)
+            duel = rivals.duel(size, rounds=3)
+            add_cpu(table, duel, "PNG of other sizes")
+            table.file_size(duel.case, duel.file_sizes, "OpenCV", FILE_SIZE)
