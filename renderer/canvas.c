@@ -126,7 +126,7 @@ static bool draw_probes(Canvas *canvas, const Scene *scene, int first_row, int r
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB9_E5, IRRADIANCE_SIZE, IRRADIANCE_SIZE, 0, GL_RGBA,
                  GL_FLOAT, scene->irradiance->light);
     glActiveTexture(GL_TEXTURE0);
-    glUniform1i(glGetUniformLocation(program, "irradiance"), 1);
+    glUniform1i(glGetUniformLocation(program, "skyboxd_irradiance"), 1);
     glViewport(left, top, right - left, bottom - top);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;

@@ -1,3 +1,9 @@
+// An effect is linked with these shaders, and its properties may well have these names.
+#define frame skyboxd_frame
+#define cubemap skyboxd_cubemap
+#define irradiance skyboxd_irradiance
+#define fragment skyboxd_fragment
+
 // What the shaders know about the strip being drawn. renderer/frame.h says what each member is.
 struct Frame {
     mat3 to_sky, camera;

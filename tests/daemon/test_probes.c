@@ -3,7 +3,7 @@
 
 #include "tests/support/scenes.h"
 
-// In a picture of this size, as docs/api.md places them.
+// In a picture of this size, with radii of 0.16 of the width, 2.3 radii apart.
 enum { SIZE = 250, RADIUS = 40, CHROME_X = 79, MATTE_X = 171, CENTRE_Y = 125 };
 
 static const Scene scene = {SIZE, SIZE, .yaw = 50, .pitch = 20, .roll = 10, .rotation = 30};
