@@ -6,7 +6,7 @@
 static _Thread_local const Store *being_swept;
 
 Store *store_open(const char *location, const char *scratch, Error *error) {
-    if (g_ascii_strncasecmp(location, S3_SCHEME, strlen(S3_SCHEME)) == 0)
+    if (g_str_has_prefix(location, S3_SCHEME))
         return s3_store_open(location, scratch, error);
     if (*location && !strstr(location, "://"))
         return disk_store_open(location, error);

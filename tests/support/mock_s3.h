@@ -18,11 +18,11 @@ typedef struct {
     // The next `count` requests whose "METHOD /bucket/key" starts with `requests` go wrong:
     int count;
     const char *requests;
-    bool act_first;        // after taking effect, or else with none,
-    const char *overwrite; // and then perhaps another writer puts this there;
-    int status;            // they get this status, or with 0 a closed connection,
-    const char *code;      // with S3's error of this name, or else a page of HTML;
-    bool stall;            // or they get nothing until the faults are changed.
+    const char *code;      // they get S3's error of this name, or else a page of HTML,
+    int status;            // with this status, or with 0 a closed connection;
+    bool stall;            // but only once the faults are changed, if this is set.
+    bool act_first;        // Whether they take effect all the same,
+    const char *overwrite; // and what another writer then puts there, if anything.
 } S3Faults;
 
 typedef struct {
