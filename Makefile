@@ -25,4 +25,4 @@ test:
 clean:
 	rm -rf build
 
-include make/compile.mk make/test.mk make/s3.mk make/lint.mk make/fuzz.mk make/bench.mk make/gallery.mk
+include make/compile.mk make/test.mk make/s3.mk make/container.mk make/lint.mk make/fuzz.mk make/bench.mk make/gallery.mk
