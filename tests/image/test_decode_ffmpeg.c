@@ -33,7 +33,7 @@ static void ordinary_pictures_are_read(G_GNUC_UNUSED void **state) {
         {"-c targa -pix_fmt bgr24", EXACTLY},
         {"-c targa -rle 0 -pix_fmt bgra", EXACTLY},
         {"-c bmp -pix_fmt bgra", EXACTLY},
-        {"-c mjpeg -q:v 1 -pix_fmt yuvj422p", 36},
+        {"-c mjpeg -q:v 1 -pix_fmt yuvj444p", 44},
     };
     g_auto(Picture) picture = sample_picture(WIDTH, HEIGHT);
     Bytes pixels = {picture.rgba, 4 * WIDTH * HEIGHT};
