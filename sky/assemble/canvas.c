@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-enum {
-    SAME_COLOR = 6, // of 255: what compression does to a plain colour
-    DIFFERENT_COLOR = 24,
-    BLANK_ROWS = 64, // rows of a cell that are looked at
-};
+// Distances between colours, of 255. Compression moves a plain colour, and more so beside an edge.
+enum { SAME_COLOR = 6, SAME_BESIDE_EDGE = 16, OTHER_COLOR = 32 };
+
+// Only so many lines of a cell are looked at.
+enum { LINES = 64 };
 
 // In a sky that joins, no seam has more than this share of the error between unrelated edges,
 // unless that is itself too faint to tell anything, as in a field of stars.
@@ -28,40 +28,47 @@ static Texel texel_at(const Image *image, int x, int y) {
 // Its rim is left out, since faces bleed into it.
 static bool is_blank(const Image *image, const Placement *cell, Texel canvas) {
     int rim = cell->width / 8, end = cell->width - rim;
-    for (int y = rim; y < end; y += 1 + cell->width / BLANK_ROWS)
+    for (int y = rim; y < end; y += 1 + cell->width / LINES)
         for (int x = rim; x < end; x++)
             if (distance(image, texel_at(image, cell->x + x, cell->y + y), canvas) > SAME_COLOR)
                 return false;
     return true;
 }
 
-// How many texels of a whole row or column, `depth` in from an edge, are not the canvas.
-static int count_painted(const Image *image, Edge edge, int depth, Texel canvas) {
+// How much of a row or column, `depth` in from an edge, is further than `tolerance` from the
+// canvas, in cells.
+static double painted_length(const Image *image, int size, Edge edge, int depth, Texel canvas,
+                             int tolerance) {
     bool row = edge == EDGE_TOP || edge == EDGE_BOTTOM;
     int x = edge == EDGE_RIGHT ? image->width - 1 - depth : depth;
-    int y = edge == EDGE_BOTTOM ? image->height - 1 - depth : depth, count = 0;
-    for (int i = 0; i < (row ? image->width : image->height); i++)
-        count +=
-            distance(image, texel_at(image, row ? i : x, row ? y : i), canvas) > DIFFERENT_COLOR;
-    return count;
+    int y = edge == EDGE_BOTTOM ? image->height - 1 - depth : depth;
+    int step = 1 + size / LINES, count = 0;
+    for (int i = 0; i < (row ? image->width : image->height); i += step)
+        count += distance(image, texel_at(image, row ? i : x, row ? y : i), canvas) > tolerance;
+    return (double)count * step / size;
+}
+
+static bool is_bare(const Image *image, int size, Edge edge, int depth, Texel canvas) {
+    return painted_length(image, size, edge, depth, canvas, SAME_BESIDE_EDGE) == 0;
 }
 
 // Bare canvas, and then at once the straight edge of a face: not a sky that fades to its colour.
-static int margin_at(const Image *image, Edge edge, int size, Texel canvas) {
+static int margin_at(const Image *image, int size, Edge edge, Texel canvas) {
     int depth = 0;
-    while (depth < size && count_painted(image, edge, depth, canvas) == 0)
+    while (depth < size && is_bare(image, size, edge, depth, canvas))
         depth++;
-    bool sharp = depth < size && count_painted(image, edge, depth + 1, canvas) > size / 2;
+    bool sharp =
+        depth < size && painted_length(image, size, edge, depth + 1, canvas, OTHER_COLOR) > 0.5;
     return sharp ? depth : 0;
 }
 
 static bool check_margins(const Draft *draft, const Image *image, Texel canvas, Error *error) {
     int size = draft->face_size, margins[EDGE_COUNT], count = 0;
     for (Edge edge = 0; edge < EDGE_COUNT; edge++)
-        count += (margins[edge] = margin_at(image, edge, size, canvas)) > 0;
+        count += (margins[edge] = margin_at(image, size, edge, canvas)) > 0;
     // Test patterns draw a frame round each face, and so between faces too.
-    bool framed = count_painted(image, EDGE_LEFT, size, canvas) == 0 &&
-                  count_painted(image, EDGE_TOP, size, canvas) == 0;
+    bool framed = is_bare(image, size, EDGE_LEFT, size, canvas) &&
+                  is_bare(image, size, EDGE_TOP, size, canvas);
     if (count < 2 || framed)
         return true;
     error_set(error, ERROR_UNKNOWN_LAYOUT, NULL,

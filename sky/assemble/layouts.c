@@ -29,8 +29,8 @@ static const struct {
 };
 
 static const char *const shapes_wanted[LAYOUT_CUBEMAP] = {
-    [LAYOUT_AUTO] = "one image must be a panorama (2:1), a cross (4:3 or 3:4), a strip (6:1, 1:6, "
-                    "8:1 or 1:8) or a sheet (3:2 or 2:3)",
+    [LAYOUT_AUTO] = ("one image must be a panorama (2:1), a cross (4:3 or 3:4), a strip (6:1, 1:6, "
+                     "8:1 or 1:8) or a sheet (3:2 or 2:3)"),
     [LAYOUT_HCROSS] = "layout=hcross takes 4:3",
     [LAYOUT_VCROSS] = "layout=vcross takes 3:4",
     [LAYOUT_STRIP] = "layout=strip takes 6:1, 1:6, 8:1 or 1:8",

@@ -11,7 +11,6 @@
 #include "sky/assemble/prefilter.h"
 #include "sky/assemble/tiles.h"
 #include "sky/assemble/wide.h"
-#include "sky/light.h"
 
 enum { RUN = 64, BAND = 16 };
 
@@ -115,14 +114,30 @@ CLONED_WIDE static void blend_bytes(const Samples *restrict samples, Texel *rest
                  blend_channel(samples, i, 16) | TEXEL_OPAQUE;
 }
 
-static void blend_hdr(const Samples *samples, Texel *run) {
-    Light above[RUN][2], below[RUN][2], light[RUN];
-    texels_to_light((const Texel *)samples->above, 2 * RUN, true, (float *)above);
-    texels_to_light((const Texel *)samples->below, 2 * RUN, true, (float *)below);
-    for (int i = 0; i < RUN; i++)
-        light[i] =
-            light_mix(light_mix(above[i][0], above[i][1], samples->across[i]),
-                      light_mix(below[i][0], below[i][1], samples->across[i]), samples->down[i]);
+// A mantissa of nine bits for each channel, under the exponent of five that they share.
+static inline float hdr_channel(Texel texel, int shift) {
+    uint32_t bits = ((texel >> 27) + 127 - 15 - 9) << 23;
+    float scale;
+    memcpy(&scale, &bits, sizeof scale);
+    return (float)(int)(texel >> shift & 511) * scale;
+}
+
+static inline float blend_hdr_channel(const Samples *samples, int i, int shift) {
+    return mix(mix(hdr_channel(samples->above[i][0], shift),
+                   hdr_channel(samples->above[i][1], shift), samples->across[i]),
+               mix(hdr_channel(samples->below[i][0], shift),
+                   hdr_channel(samples->below[i][1], shift), samples->across[i]),
+               samples->down[i]);
+}
+
+CLONED_WIDE static void blend_hdr(const Samples *restrict samples, Texel *restrict run) {
+    float light[RUN][4];
+    for (int i = 0; i < RUN; i++) {
+        light[i][0] = blend_hdr_channel(samples, i, 0);
+        light[i][1] = blend_hdr_channel(samples, i, 9);
+        light[i][2] = blend_hdr_channel(samples, i, 18);
+        light[i][3] = 0;
+    }
     texels_from_light((float *)light, RUN, true, run);
 }
 

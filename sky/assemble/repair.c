@@ -29,7 +29,7 @@ size_t repair_working_bytes(int face_size) {
 
 bool repair_enlarge(const Image *small, const Image *face) {
     size_t size = face->width, width = small->width;
-    g_autofree float *above = g_try_malloc(repair_working_bytes(face->width));
+    float *above = g_try_malloc(repair_working_bytes(face->width));
     if (!above)
         return false;
     float *below = above + size * CHANNELS, *row = below + size * CHANNELS;
@@ -51,6 +51,7 @@ bool repair_enlarge(const Image *small, const Image *face) {
     }
     for (size_t y = height; y < size; y++)
         memcpy(face->texels + y * size, face->texels + (height - 1) * size, size * sizeof(Texel));
+    g_free(above);
     return true;
 }
 

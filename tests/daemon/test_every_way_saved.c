@@ -114,7 +114,7 @@ static void check_image(const Daemon *daemon, const Picture *picture, const Save
 }
 
 static int count_formats(void) {
-    int count = 0;
+    int count = 1;
     while (saved_formats[count].name)
         count++;
     return count;
