@@ -92,8 +92,8 @@ Egl *egl_open(bool software, Error *error) {
 void egl_close(Egl *egl) {
     if (!egl)
         return;
+    // The display is the whole process's, and stays: ending it unloads the driver, which leaks.
     eglDestroyContext(egl->display, egl->root);
-    eglTerminate(egl->display);
     eglReleaseThread();
     g_free(egl->description);
     g_free(egl);

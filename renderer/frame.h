@@ -4,11 +4,11 @@
 #include <cglm/types.h>
 
 typedef struct {
-    vec4 to_sky[3];  // columns; from the projection's rays to the sky's directions
-    vec4 camera[3];  // the same from the camera's rays
-    vec4 background; // a colour of the picture
-    vec3 gain;       // tint and exposure
-    float spacing;   // between samples, on the projection's plane
+    vec4 to_sky[3];     // columns; from the projection's rays to the sky's directions
+    vec4 camera[3];     // the same from the camera's rays
+    vec4 background;    // a colour of the picture
+    vec3 gain;          // tint and exposure
+    float spacing;      // between samples, on the projection's plane
     vec2 scale, offset; // from a pixel's position to that plane
     vec2 texel;         // one over the texture's size
     vec2 chrome, matte; // the probes' centres, in pixels

@@ -22,7 +22,7 @@ static int teardown(void **state) {
 static Lease hold(Cache *cache, const char *key, size_t bytes) {
     Lease lease = cache_acquire(cache, key, WIDTH, bytes);
     if (!lease.loaded) {
-        lease.texture = key[0];
+        lease.texture = (uint8_t)key[0];
         cache_publish(cache, &lease);
     }
     return lease;
@@ -100,14 +100,14 @@ static void *compete(void *cache) {
         const char key[] = {(char)('a' + i % 5), 0};
         Lease lease = cache_acquire(cache, key, WIDTH, 60);
         if (!lease.loaded) {
-            faults += (bytes_held += 60) > BUDGET;
+            faults += atomic_fetch_add(&bytes_held, 60) + 60 > BUDGET;
             sched_yield();
             bytes_held -= 60;
-            lease.texture = key[0];
+            lease.texture = (uint8_t)key[0];
             if (i % 3)
                 cache_publish(cache, &lease);
         }
-        faults += lease.texture != (unsigned)key[0] || stats_of(cache).cache_bytes > BUDGET;
+        faults += lease.texture != (uint8_t)key[0] || stats_of(cache).cache_bytes > BUDGET;
         cache_release(cache, &lease);
     }
     return NULL;
