@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any
+from threading import Thread
+from typing import IO, Any
 from urllib.parse import urlencode
 
 import psutil
@@ -74,6 +75,20 @@ class Daemon(Client):
         """Of all its threads, in user space and the kernel."""
         return time.clock_gettime(~self._process.pid << 3 | 2)  # as clock_getcpuclockid() gives it
 
+    def wait_until_idle(self) -> None:
+        """It writes an upload's levels to disk after it has answered."""
+        for _ in range(200):
+            before = self.cpu_seconds()
+            time.sleep(0.05)
+            if self.cpu_seconds() - before < 0.001:
+                return
+
+    def store(self, sky: Sky) -> Any:
+        """Uploads it ahead of a measurement, and returns its record."""
+        record = self.upload(form(sky))
+        self.wait_until_idle()
+        return record
+
     def resident_bytes(self) -> int:
         """Its own and its children's."""
         total = 0
@@ -83,26 +98,28 @@ class Daemon(Client):
         return total
 
 
-def wait_for_port(process: "subprocess.Popen[bytes]", log: Path) -> int:
-    deadline = time.monotonic() + 60
-    while process.poll() is None and time.monotonic() < deadline:
-        if found := re.search(r"listening on http://127\.0\.0\.1:(\d+)\D", log.read_text()):
+def wait_for_port(log: IO[str]) -> int:
+    """Afterwards the log is read and dropped, as if by a service manager."""
+    lines = []
+    for line in log:
+        if found := re.search(r"listening on http://127\.0\.0\.1:(\d+)", line):
+            Thread(target=log.read, daemon=True).start()
             return int(found[1])
-        time.sleep(0.002)
-    raise SystemExit(f"skyboxd did not start:\n{log.read_text()}")
+        lines.append(line)
+    raise SystemExit(f"skyboxd did not start:\n{''.join(lines)}")
 
 
 @contextmanager
 def run_daemon(build: Path, data: Path | None = None, **options: object) -> Iterator[Daemon]:
     """`options` are flags, as in cache_mb=64. With no `data` it starts empty and leaves nothing."""
     with tempfile.TemporaryDirectory(dir=build / "bench") as scratch:
-        log = Path(scratch, "log")
         options = {"listen": "127.0.0.1:0", "data": data or Path(scratch, "data"), **options}
         command = [str(build / "skyboxd")]
         for name, value in options.items():
             command += [f"--{name.replace('_', '-')}", str(value)]
-        with log.open("wb") as errors, subprocess.Popen(command, stderr=errors) as process:
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            assert process.stderr
             try:
-                yield Daemon(process.pid, wait_for_port(process, log))
+                yield Daemon(process.pid, wait_for_port(process.stderr))
             finally:
                 process.terminate()

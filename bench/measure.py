@@ -50,9 +50,15 @@ def wall(work: Callable[[], object]) -> Trial:
     return trial(time.perf_counter, lambda _: work(), [None])
 
 
-def upload_trial(sky: Sky, send: Callable[[bytes], object]) -> Trial:
+def upload_trial(daemon: Daemon, sky: Sky, send: Callable[[bytes], object]) -> Trial:
     """Wall time from the first byte of a sky that the daemon has never seen."""
-    return lambda: trial(time.perf_counter, send, [form(sky)])()
+
+    def run() -> float:
+        seconds = trial(time.perf_counter, send, [form(sky)])()
+        daemon.wait_until_idle()  # or the peer's turn would pay for it
+        return seconds
+
+    return run
 
 
 def race(*trials: Trial, rounds: int = 5) -> list[float]:
@@ -92,7 +98,7 @@ class Rivals:
 
     def __init__(self, daemon: Daemon, sky: Sky) -> None:
         self.daemon, self.name = daemon, sky.name
-        self.record = daemon.upload(form(sky))
+        self.record = daemon.store(sky)
         self.id = str(self.record["id"])
         self.opencv = OpenCV(sky, self.record)
 

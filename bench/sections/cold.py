@@ -3,7 +3,7 @@
 import itertools
 import time
 
-from bench.daemon import Daemon, form
+from bench.daemon import Daemon
 from bench.geometry import Camera, cameras
 from bench.measure import Bench, Rivals, picture_cpu, race, trial, views_for
 from bench.peers import OpenCV
@@ -21,7 +21,7 @@ def measure(daemon: Daemon, sky: Sky, table: Table) -> None:
     if rivals.opencv.face_size < 512:
         print(f"{sky.name} is left out: it is so small that its copies would all stay in memory.\n")
         return
-    copies = itertools.cycle([daemon.upload(form(sky))["id"] for _ in range(COPIES)])
+    copies = itertools.cycle([daemon.store(sky)["id"] for _ in range(COPIES)])
     maps = [rivals.opencv.maps(camera, SIZE) for camera in cameras(2)]
 
     def render_next(camera: Camera) -> bytes:

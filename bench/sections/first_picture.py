@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.daemon import form
 from bench.geometry import Camera
 from bench.measure import Bench, race, upload_trial, wall
 from bench.peers import face_files, ffmpeg
@@ -20,7 +19,9 @@ def run(bench: Bench, table: Table) -> None:
         sky: Sky, files: list[Path], send: Callable[[bytes], bytes], target: Target
     ) -> None:
         theirs = wall(lambda: ffmpeg(files, CAMERA, {bench.scratch / "view.png": SIZE}))
-        table.speedup(sky.name, race(upload_trial(sky, send), theirs, rounds=3), "ffmpeg", target)
+        table.speedup(
+            sky.name, race(upload_trial(daemon, sky, send), theirs, rounds=3), "ffmpeg", target
+        )
 
     with bench.daemon() as daemon:
 
@@ -31,6 +32,6 @@ def run(bench: Bench, table: Table) -> None:
             return daemon.render(daemon.upload(body)["id"], CAMERA, SIZE)
 
         for sky in bench.skies:
-            compare(sky, face_files(sky, daemon.upload(form(sky))), post, POSTED)
+            compare(sky, face_files(sky, daemon.store(sky)), post, POSTED)
         for sky in bench.studio.panorama(8192, "jpg"), bench.studio.panorama(4096, "exr"):
             compare(sky, list(sky.files), store_and_render, PANORAMA)

@@ -1,6 +1,6 @@
 """CPU and bytes per PNG for other kinds of sky."""
 
-from bench.daemon import Daemon, form
+from bench.daemon import Daemon
 from bench.geometry import Camera
 from bench.measure import Bench, Rivals, picture_cpu, race
 from bench.peers import decode, encode
@@ -23,8 +23,8 @@ def measure_plain(rivals: Rivals, table: Table) -> None:
 
 
 def measure_hdr(bench: Bench, daemon: Daemon, table: Table) -> None:
-    hdr_id = daemon.upload(form(bench.studio.panorama(4096, "exr")))["id"]
-    jpeg_id = daemon.upload(form(bench.studio.panorama(4096, "jpg")))["id"]
+    hdr_id = daemon.store(bench.studio.panorama(4096, "exr"))["id"]
+    jpeg_id = daemon.store(bench.studio.panorama(4096, "jpg"))["id"]
     eight_bit = picture_cpu(daemon, jpeg_id, (512, 512))
     for name, value in HDR_CASES:
         hdr = picture_cpu(daemon, hdr_id, (512, 512), **{name: value})

@@ -3,7 +3,7 @@
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 
-from bench.daemon import Client, form
+from bench.daemon import Client
 from bench.geometry import Camera, cameras
 from bench.measure import Bench, picture_cpu, race, wall
 from bench.report import Table, Target, duration
@@ -15,7 +15,7 @@ NOT_STUCK = Target("256x256 beside it: wait, of its time", most=10, unit="%")
 
 def run(bench: Bench, table: Table) -> None:
     with bench.daemon(workers=2) as daemon:
-        sky_id = daemon.upload(form(bench.skies[0]))["id"]
+        sky_id = daemon.store(bench.skies[0])["id"]
         large, medium = race(
             picture_cpu(daemon, sky_id, LARGE), picture_cpu(daemon, sky_id, MEDIUM), rounds=3
         )

@@ -2,7 +2,6 @@
 
 import json
 
-from bench.daemon import form
 from bench.measure import Bench, picture_cpu, race
 from bench.report import Table
 
@@ -21,7 +20,7 @@ FEATURES = [
 
 def run(bench: Bench, table: Table) -> None:
     with bench.daemon() as daemon:
-        sky_id = daemon.upload(form(bench.skies[0]))["id"]
+        sky_id = daemon.store(bench.skies[0])["id"]
         effects = json.loads(daemon.request("/effects"))["effects"]
         plain = picture_cpu(daemon, sky_id, SIZE)
         for name, value in FEATURES + [("effect", effect["name"]) for effect in effects]:

@@ -2,7 +2,6 @@
 
 import random
 
-from bench.daemon import form
 from bench.geometry import cameras
 from bench.measure import Bench
 from bench.report import Table, Target, megabytes
@@ -16,7 +15,7 @@ GROWTH = Target("Memory growth over 4,000 pictures", most=1.05)
 def run(bench: Bench, table: Table) -> None:
     sky, seeded = bench.studio.faces("photograph", 512), random.Random(1)
     with bench.daemon(cache_mb=CACHE_MB, workers=2) as daemon:
-        ids = [daemon.upload(form(sky))["id"] for _ in range(SKIES)]
+        ids = [daemon.store(sky)["id"] for _ in range(SKIES)]
         resident = []
         for number, camera in enumerate(cameras(PICTURES)):
             daemon.render(seeded.choice(ids), camera, seeded.choice(SIZES))

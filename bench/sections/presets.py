@@ -1,6 +1,6 @@
 """Wall time to upload a sky and get its eight shop pictures."""
 
-from bench.daemon import Daemon, form
+from bench.daemon import Daemon
 from bench.geometry import Camera
 from bench.measure import Bench, race, upload_trial, wall
 from bench.peers import face_files, ffmpeg
@@ -21,7 +21,7 @@ PRESETS = {
 
 
 def measure(bench: Bench, daemon: Daemon, sky: Sky, table: Table) -> None:
-    record = daemon.upload(form(sky))
+    record = daemon.store(sky)
     files, camera = face_files(sky, record), Camera(**record["best_view"])
     outputs = {bench.scratch / name: size for name, size in PRESETS.items()}
 
@@ -35,7 +35,7 @@ def measure(bench: Bench, daemon: Daemon, sky: Sky, table: Table) -> None:
             ffmpeg(files, camera, {path: size})
 
     ours, eight_runs, one_run = race(
-        upload_trial(sky, upload_and_render),
+        upload_trial(daemon, sky, upload_and_render),
         wall(ffmpeg_for_each),
         wall(lambda: ffmpeg(files, camera, outputs)),
         rounds=2,

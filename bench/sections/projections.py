@@ -1,6 +1,5 @@
 """CPU per PNG of each projection and of probes, against a perspective picture of that size."""
 
-from bench.daemon import form
 from bench.measure import Bench, picture_cpu, race
 from bench.report import Table, Target, dimensions
 
@@ -17,7 +16,7 @@ CASES = [
 
 def run(bench: Bench, table: Table) -> None:
     with bench.daemon() as daemon:
-        sky_id = daemon.upload(form(bench.skies[0]))["id"]
+        sky_id = daemon.store(bench.skies[0])["id"]
         for name, value, size in CASES:
             seconds = race(
                 picture_cpu(daemon, sky_id, size, **{name: value}),

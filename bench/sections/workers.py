@@ -4,7 +4,7 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from bench.daemon import Client, Daemon, form
+from bench.daemon import Client, Daemon
 from bench.geometry import cameras
 from bench.measure import Bench, Trial, race
 from bench.report import Table, Target, duration
@@ -15,7 +15,7 @@ TARGET = Target("Two workers against one", least=1.8)
 
 
 def under_load(daemon: Daemon, sky: Sky, workers: int) -> Trial:
-    sky_id = daemon.upload(form(sky))["id"]
+    sky_id = daemon.store(sky)["id"]
 
     def ask(client: Client) -> None:
         for camera in cameras(PICTURES_EACH):
