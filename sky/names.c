@@ -242,9 +242,3 @@ void face_names_clear(FaceName *read, int count) {
     for (int i = 0; i < count; i++)
         g_clear_pointer(&read[i].stem, g_free);
 }
-
-char *face_file_stem(const char *name) {
-    FaceName read;
-    face_names_read(&name, 1, &read);
-    return read.stem;
-}

@@ -6,12 +6,6 @@
 // Whether a form field's name is a face's: right, top, px, negz and so on, in any letter case.
 bool face_of_field(const char *field, Face *face);
 
-// If a file's name, without its folder, seems to say which face it is: the rest of the name,
-// without separators or extension, for g_free(). "desert_ft.tga" gives "desert", and "posx.jpg"
-// gives "". Otherwise NULL. One name alone can mislead ("loft.hdr"), so look for a set that shares
-// a stem.
-char *face_file_stem(const char *name);
-
 typedef enum {
     NAMING_NONE,
     NAMING_WORD,   // front, _bk, u, north
@@ -22,14 +16,14 @@ typedef enum {
 
 typedef struct {
     Naming naming;
-    int index;    // the Face, or the number
-    char *stem;   // as from face_file_stem(); NULL with NAMING_NONE
+    int index;  // the Face, or the number
+    char *stem; // the rest: "desert" of "a/desert_ft.tga", "" of "posx.jpg"; NULL with NAMING_NONE
     int set_size; // how many different faces the names give with this stem
     bool plain;   // a whole word of several letters, which is seldom there by chance
 } FaceName;
 
-// Reads names together, each in the way that makes the fullest set. That settles what one name
-// cannot: "castleft" beside "castlebk" is a front, and beside "castright" a left. So prefer this
-// to face_file_stem() for sorting a folder's files into skies.
+// Reads files' names together, each in the way that makes the fullest set. That settles what one
+// name cannot: "castleft" beside "castlebk" is a front, and beside "castright" a left. A name that
+// is in no set can mislead ("loft.hdr").
 void face_names_read(const char *const *names, int count, FaceName *read);
 void face_names_clear(FaceName *read, int count);

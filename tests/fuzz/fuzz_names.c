@@ -40,13 +40,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *text = g_strndup((const char *)data, size);
     g_auto(GStrv) names = g_strsplit(text ? text : "", "\n", MAX_FILES);
     int count = (int)g_strv_length(names);
+    FaceName read[MAX_FILES];
+    face_names_read((const char *const *)names, count, read);
     for (int i = 0; i < count; i++) {
-        g_autofree char *stem = face_file_stem(names[i]);
+        const char *stem = read[i].stem;
         bool spoiled =
             stem && g_utf8_validate(names[i], -1, NULL) && !g_utf8_validate(stem, -1, NULL);
         if (spoiled || (stem && strlen(stem) > strlen(names[i])))
             abort();
     }
+    face_names_clear(read, count);
     assemble_named(names, count);
     return 0;
 }

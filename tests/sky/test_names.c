@@ -33,8 +33,10 @@ static void a_stem_is_the_rest_of_the_name(void **state) {
         {"", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *stem = face_file_stem(cases[i][0]);
-        check(g_strcmp0(stem, cases[i][1]) == 0, "%s gives %s", cases[i][0], stem);
+        FaceName read;
+        face_names_read(&cases[i][0], 1, &read);
+        check(g_strcmp0(read.stem, cases[i][1]) == 0, "%s gives %s", cases[i][0], read.stem);
+        face_names_clear(&read, 1);
     }
 }
 
