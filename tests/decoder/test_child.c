@@ -78,6 +78,11 @@ static void *do_nothing(void *argument) {
     return argument;
 }
 
+static bool can_start_a_thread(void) {
+    pthread_t thread;
+    return pthread_create(&thread, NULL, do_nothing, NULL) == 0 && pthread_join(thread, NULL) == 0;
+}
+
 static int reopen(int fd, int flags) {
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
     return open(path, flags);
@@ -95,7 +100,6 @@ TASK(try_everything) {
     const char *path = json_get_text(request, "path");
     g_autofree char *new_path = g_strconcat(path, ".new", NULL);
     int input = files->inputs[0];
-    pthread_t thread;
     const struct {
         const char *name;
         bool worked;
@@ -118,7 +122,7 @@ TASK(try_everything) {
         {"reopen its input to write", reopen(input, O_RDWR) >= 0},
         {"reopen its input to cut", reopen(input, O_RDONLY | O_TRUNC) >= 0},
         {"read its input", pread(input, &(char){0}, 1, 0) == 1},
-        {"start a thread", pthread_create(&thread, NULL, do_nothing, NULL) == 0},
+        {"start a thread", can_start_a_thread()},
         {"reopen a memory file", reopen(memfd_create("own", 0), O_RDONLY) >= 0},
     };
     g_autoptr(GString) worked = g_string_new("");
