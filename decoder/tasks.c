@@ -13,6 +13,7 @@ typedef struct {
     FileTable table;
     Bytes mapped[MAX_CHILD_INPUTS + 1]; // the files of the table, whole
     FoundSky given;                     // only its files are set
+    SkyFile *pictures;                  // the same, once read_and_plan() has mapped them
     AssembleOptions options;
     Arrangement decided;
     bool is_decided;
@@ -20,6 +21,7 @@ typedef struct {
 
 static void request_clear(Request *request) {
     found_sky_clear(&request->given);
+    g_free(request->pictures);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
@@ -95,10 +97,13 @@ static cJSON *describe_sky(const PackSky *sky, const UploadFile *all, const File
 
 static bool sort_into_skies(const Request *request, const UploadFile *all, const GPtrArray *faults,
                             cJSON *reply, Error *error) {
-    g_autofree PackFile *files = g_new(PackFile, faults->len);
-    for (guint i = 0; i < faults->len; i++)
-        files[i] = (PackFile){sky_file(request, &all[i]), faults->pdata[i]};
-    g_autoptr(GArray) skies = pack_sort(files, (int)faults->len, &request->options, error);
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(PackFile));
+    for (guint i = 0; i < faults->len; i++) {
+        PackFile file = {sky_file(request, &all[i]), faults->pdata[i]};
+        g_array_append_val(files, file);
+    }
+    g_autoptr(GArray) skies =
+        pack_sort((const void *)files->data, (int)files->len, &request->options, error);
     if (!skies)
         return false;
     cJSON *list = cJSON_AddArrayToObject(reply, "skies");
@@ -122,25 +127,27 @@ static bool survey(const cJSON *json, const ChildFiles *files, cJSON *reply, Err
         return false;
     request.table = file_table(files);
     return map_file(&request, files->input_count, error) &&
-           sort_into_skies(&request, (const UploadFile *)(void *)all->data, faults, reply, error);
+           sort_into_skies(&request, (const void *)all->data, faults, reply, error);
 }
 
-// `files` has room for the request's.
-static SkySource source_of(const Request *request, SkyFile *files) {
-    for (int i = 0; i < request->given.file_count; i++)
-        files[i] = sky_file(request, &request->given.files[i]);
-    return (SkySource){files, request->given.file_count, request->options,
-                       request->is_decided ? &request->decided : NULL};
+// For a request whose files are one sky's pictures.
+static bool read_and_plan(const cJSON *json, const ChildFiles *files, Request *request,
+                          SkySource *source, SkyPlan *planned, Error *error) {
+    if (!read_request(json, files, request, error))
+        return false;
+    int count = request->given.file_count;
+    request->pictures = g_new(SkyFile, count);
+    for (int i = 0; i < count; i++)
+        request->pictures[i] = sky_file(request, &request->given.files[i]);
+    *source = (SkySource){request->pictures, count, request->options,
+                          request->is_decided ? &request->decided : NULL};
+    return sky_plan(source, planned, error);
 }
 
 static bool plan(const cJSON *json, const ChildFiles *files, cJSON *reply, Error *error) {
     g_auto(Request) request = {0};
-    if (!read_request(json, files, &request, error))
-        return false;
-    g_autofree SkyFile *pictures = g_new(SkyFile, request.given.file_count);
-    SkySource source = source_of(&request, pictures);
     SkyPlan planned;
-    if (!sky_plan(&source, &planned, error))
+    if (!read_and_plan(json, files, &request, &(SkySource){0}, &planned, error))
         return false;
     cJSON_AddItemToObject(reply, "plan", plan_to_json(&planned));
     return true;
@@ -162,12 +169,9 @@ static bool refuse_openexr(const SkySource *source, Error *error) {
 
 static bool prepare(const cJSON *json, const ChildFiles *files, cJSON *reply, Error *error) {
     g_auto(Request) request = {0};
-    if (!read_request(json, files, &request, error))
-        return false;
-    g_autofree SkyFile *pictures = g_new(SkyFile, request.given.file_count);
-    SkySource source = source_of(&request, pictures);
+    SkySource source;
     SkyPlan planned;
-    if (!sky_plan(&source, &planned, error))
+    if (!read_and_plan(json, files, &request, &source, &planned, error))
         return false;
     Cube top = {.size = planned.face_size, .hdr = planned.hdr};
     if (chain_bytes(top.size) != request.table.sizes[files->input_count])

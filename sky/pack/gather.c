@@ -45,13 +45,13 @@ Candidate *candidate_new(const GPtrArray *items, const char *stem, const Assembl
     candidate->folder = g_strdup(candidate_first(candidate)->folder);
     candidate->stem = g_strdup(stem);
 
-    g_autofree SkyFile *files = g_new(SkyFile, items->len);
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(SkyFile));
     const Error *fault = NULL;
     for (guint i = 0; i < items->len; i++) {
         Item *item = candidate->items->pdata[i];
         item->taken = true;
         candidate->folder[folder_shared_length(candidate->folder, item->folder)] = '\0';
-        files[i] = item->source->file;
+        g_array_append_val(files, item->source->file);
         fault = fault ? fault : item->source->fault;
     }
     PackSky *sky = &candidate->sky;
@@ -59,7 +59,8 @@ Candidate *candidate_new(const GPtrArray *items, const char *stem, const Assembl
         sky->error = *fault;
     else
         sky->usable =
-            plan_sky(&(SkySource){files, (int)items->len, *options, NULL}, &sky->plan, &sky->error);
+            plan_sky(&(SkySource){(const void *)files->data, (int)files->len, *options, NULL},
+                     &sky->plan, &sky->error);
     return candidate;
 }
 

@@ -37,14 +37,20 @@ static void put_fields(Buffer *out, const ZipEntry *entry, Sizes sizes) {
     put_number(out, 0, 2);
 }
 
+static Buffer zlib_stream(Bytes bytes) {
+    uLongf size = compressBound(bytes.size);
+    Buffer stream = {0};
+    Error error;
+    check_ok(buffer_reserve(&stream, size, &error), error);
+    assert_int_equal(compress2(stream.data, &size, bytes.data, bytes.size, 1), Z_OK);
+    stream.size = size;
+    return stream;
+}
+
 void zip_add_entry(ZipWriter *zip, ZipEntry entry) {
-    Bytes packed = entry.bytes;
-    uLongf size = compressBound(entry.bytes.size);
-    g_autofree uint8_t *stream = g_malloc(size);
-    if (!entry.stored) {
-        assert_int_equal(compress2(stream, &size, entry.bytes.data, entry.bytes.size, 1), Z_OK);
-        packed = (Bytes){stream + 2, size - 6}; // without zlib's header and checksum
-    }
+    AUTO_BUFFER Buffer stream = entry.stored ? (Buffer){0} : zlib_stream(entry.bytes);
+    // A zip holds the stream without zlib's header and checksum.
+    Bytes packed = entry.stored ? entry.bytes : (Bytes){stream.data + 2, stream.size - 6};
     Sizes sizes = {crc32(0, entry.bytes.data, entry.bytes.size) + entry.wrong_checksum, packed.size,
                    entry.claimed_size ? entry.claimed_size : entry.bytes.size};
 
