@@ -1,0 +1,10 @@
+# The command line. It takes the server's rules for names, but none of its decoders.
+
+CLIENT_SOURCES := $(wildcard client/*.c) sky/names.c sky/cube.c sky/pack/items.c \
+	$(addprefix base/,bytes.c digest.c error.c files.c json.c)
+
+programs: $(BUILD)/skybox
+
+$(BUILD)/skybox: $(CLIENT_SOURCES:%.c=$(BUILD)/%.o)
+	@echo "  LINK $@"
+	@$(LINK) -o $@ $^ $(library_libs) -lm
