@@ -25,4 +25,5 @@ test:
 clean:
 	rm -rf build
 
-include make/compile.mk make/test.mk make/s3.mk make/container.mk make/lint.mk make/fuzz.mk make/bench.mk make/gallery.mk
+include make/compile.mk make/client.mk make/test.mk make/s3.mk make/container.mk
+include make/install.mk make/lint.mk make/fuzz.mk make/bench.mk make/gallery.mk

@@ -81,7 +81,7 @@ static bool draw_presets(const Visit *visit, int index, const char *label, Error
     Recipe recipe = {visit->folders->pdata[index], member_text(record, "version"), NULL,
                      visit->run->settings};
     bool drew = false;
-    cJSON_ArrayForEach(recipe.preset, batch->presets) {
+    cJSON_ArrayForEach (recipe.preset, batch->presets) {
         if (receipt_has(visit->receipt, &recipe))
             continue;
         if (!draw_picture(visit, record, &recipe, error))
@@ -144,11 +144,11 @@ static void draw_loan(const Run *run, const Parcel *parcel, Receipt *receipt, co
 
 static bool is_done(const Run *run, const Parcel *parcel, Receipt *receipt) {
     const cJSON *sky;
-    cJSON_ArrayForEach(sky, receipt->skies) {
+    cJSON_ArrayForEach (sky, receipt->skies) {
         Recipe recipe = {sky->string, cJSON_GetStringValue(sky), NULL, run->settings};
         if (!recipe.version || tree_gave_away(run->batch->tree, parcel, recipe.folder))
             return false;
-        cJSON_ArrayForEach(recipe.preset, run->batch->presets) {
+        cJSON_ArrayForEach (recipe.preset, run->batch->presets) {
             if (!receipt_has(receipt, &recipe))
                 return false;
         }

@@ -25,7 +25,7 @@ static void say_corrections(const cJSON *sky) {
         say("  An engine that takes the files as they are will show faces wrongly. To put them "
             "right, skyboxd:");
     const cJSON *correction;
-    cJSON_ArrayForEach(correction, json_get(sky, "corrections")) {
+    cJSON_ArrayForEach (correction, json_get(sky, "corrections")) {
         say("    %s", cJSON_IsString(correction) ? correction->valuestring : "");
     }
 }
@@ -34,7 +34,7 @@ static void say_seams(const cJSON *sky) {
     if (count_of(sky, "broken_seams") > 0)
         say("  Buyers will see a line where these faces meet, because their edges differ:");
     const cJSON *seam;
-    cJSON_ArrayForEach(seam, json_get(sky, "broken_seams")) {
+    cJSON_ArrayForEach (seam, json_get(sky, "broken_seams")) {
         g_autofree char *one = face_label(sky, cJSON_GetArrayItem(json_get(seam, "between"), 0));
         g_autofree char *other = face_label(sky, cJSON_GetArrayItem(json_get(seam, "between"), 1));
         say("    %s and %s, by %.0f of 255 levels", one, other,

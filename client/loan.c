@@ -14,7 +14,7 @@ static cJSON *skies_of(const cJSON *reply) {
     static const char *const lists[] = {"skyboxes", "failed"};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         cJSON *sky;
-        cJSON_ArrayForEach(sky, json_get(reply, lists[i])) {
+        cJSON_ArrayForEach (sky, json_get(reply, lists[i])) {
             g_ptr_array_add(found, sky);
         }
     }
@@ -34,7 +34,7 @@ static bool blames_the_files(const Reply *reply, const Error *error) {
 
 static bool was_turned_away(const cJSON *skies) {
     const cJSON *sky;
-    cJSON_ArrayForEach(sky, skies) {
+    cJSON_ArrayForEach (sky, skies) {
         if (cJSON_GetNumberValue(json_get(sky, "status")) == 503)
             return true;
     }
@@ -69,7 +69,7 @@ bool loan_begin(const Arguments *arguments, const GPtrArray *files, const GPtrAr
 
 static bool delete_all(const Arguments *arguments, const Loan *loan, Error *error) {
     const cJSON *sky;
-    cJSON_ArrayForEach(sky, loan->skies) {
+    cJSON_ArrayForEach (sky, loan->skies) {
         const char *id = member_text(sky, "id");
         g_autofree char *path = sky_path(id, "");
         g_auto(Reply) reply = {0};

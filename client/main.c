@@ -33,17 +33,15 @@ static const Command commands[] = {
     {"delete", command_delete, "ID...", "Delete stored skies.", 1, MANY, ""},
     {"link", command_link, "ID [NAME=VALUE]...", "Print a preview link, for a shop's visitors.", 1,
      1, ""},
+    {0},
 };
 
-#define FOR_EACH_COMMAND(command)                                                                  \
-    for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++)
-
 static void print_help(void) {
-    FOR_EACH_COMMAND (command)
+    for (const Command *command = commands; command->name; command++)
         say("%s skybox %s%s%s", command == commands ? "Usage:" : "  or: ", command->name,
             *command->usage ? " " : "", command->usage);
     puts("Makes pictures of skyboxes, with a skyboxd server.\n\nCommands:");
-    FOR_EACH_COMMAND (command)
+    for (const Command *command = commands; command->name; command++)
         say("  %-8s %s", command->name, command->help);
     puts("\nOptions:");
     arguments_print_options();
@@ -79,7 +77,7 @@ static bool run(const Arguments *arguments, Error *error) {
     else if (!arguments->command)
         return fail_usage(error, "name a command; skybox --help lists them");
     else {
-        FOR_EACH_COMMAND (command)
+        for (const Command *command = commands; command->name; command++)
             if (g_str_equal(command->name, arguments->command))
                 return check_use(command, arguments, error) && command->run(arguments, error);
         return fail_usage(error, "there is no command %s; skybox --help lists them",

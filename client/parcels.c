@@ -95,10 +95,14 @@ static void add_parcel(Tree *tree, const Shelf *shelf, const char *title,
     g_ptr_array_add(tree->parcels, g_memdup2(&parcel, sizeof parcel));
 }
 
+static int compare_names(const void *a, const void *b, void *unused) {
+    (void)unused;
+    return strcmp(a, b);
+}
+
 // From names, in order, to arrays of entries.
 static GTree *groups_new(void) {
-    return g_tree_new_full((GCompareDataFunc)(GCallback)strcmp, NULL, g_free,
-                           (GDestroyNotify)g_ptr_array_unref);
+    return g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
 }
 
 static void add_to_group(GTree *groups, const char *name, const Entry *entry) {
@@ -106,9 +110,6 @@ static void add_to_group(GTree *groups, const char *name, const Entry *entry) {
         g_tree_insert(groups, g_strdup(name), g_ptr_array_new());
     g_ptr_array_add(g_tree_lookup(groups, name), (Entry *)entry);
 }
-
-#define FOR_EACH_GROUP(node, groups)                                                               \
-    for (GTreeNode *node = g_tree_node_first(groups); node; node = g_tree_node_next(node))
 
 static void add_loose_files(Tree *tree, const Shelf *shelf, const GPtrArray *entries) {
     if (entries->len <= FACE_COUNT || !is_heavy(entries)) {
@@ -118,7 +119,7 @@ static void add_loose_files(Tree *tree, const Shelf *shelf, const GPtrArray *ent
     g_autoptr(GTree) titles = groups_new();
     for (guint i = 0; i < entries->len; i++)
         add_to_group(titles, ((const Entry *)entries->pdata[i])->title, entries->pdata[i]);
-    FOR_EACH_GROUP (node, titles)
+    for (GTreeNode *node = g_tree_node_first(titles); node; node = g_tree_node_next(node))
         add_parcel(tree, shelf, g_tree_node_key(node), g_tree_node_value(node));
 }
 
@@ -171,9 +172,9 @@ static void divide_shelf(Tree *tree, Shelf shelf, const GPtrArray *entries) {
         else
             g_ptr_array_add(loose, (Entry *)entry);
     }
-    FOR_EACH_GROUP (node, subfolders)
+    for (GTreeNode *node = g_tree_node_first(subfolders); node; node = g_tree_node_next(node))
         add_subfolder(tree, &shelf, g_tree_node_key(node), g_tree_node_value(node), loose);
-    FOR_EACH_GROUP (node, archives) {
+    for (GTreeNode *node = g_tree_node_first(archives); node; node = g_tree_node_next(node)) {
         const GPtrArray *archive = g_tree_node_value(node);
         add_parcel(tree, &shelf, ((const Entry *)archive->pdata[0])->title, archive);
     }

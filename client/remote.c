@@ -214,7 +214,7 @@ bool remote_list(const Arguments *arguments, const char *prefix, cJSON *records,
         if (!page)
             return false;
         const cJSON *record, *listed = json_get(page, "skyboxes");
-        cJSON_ArrayForEach(record, listed) {
+        cJSON_ArrayForEach (record, listed) {
             if (g_str_has_prefix(member_text(record, "id"), prefix))
                 cJSON_AddItemToArray(records, cJSON_Duplicate(record, true));
         }

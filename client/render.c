@@ -19,7 +19,8 @@ static bool check_output(const Arguments *arguments, Error *error) {
 
 static GPtrArray *parameters_for(const Arguments *arguments, const char *id) {
     GPtrArray *parameters = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_extend(parameters, arguments->parameters, (GCopyFunc)(GCallback)g_strdup, NULL);
+    for (guint i = 0; i < arguments->parameters->len; i++)
+        g_ptr_array_add(parameters, g_strdup(arguments->parameters->pdata[i]));
     const char *format = format_of_path(arguments->output);
     if (format && !parameter_find(parameters, "format"))
         g_ptr_array_add(parameters, g_strconcat("format=", format, NULL));
@@ -45,8 +46,10 @@ static bool fetch(const Arguments *arguments, Reply *reply, Error *error) {
     if (!id)
         return send_sky(arguments, request, reply, error);
     if (arguments->material)
-        return fail_usage(error, "--material goes with files, and there is none called %s; for a "
-                                 "stored sky, give keys such as exposure=1.2", id);
+        return fail_usage(error,
+                          "--material goes with files, and there is none called %s; for a "
+                          "stored sky, give keys such as exposure=1.2",
+                          id);
     if (remote_call(arguments, request, reply, error))
         return true;
     if (!arguments->id && (error->code == ERROR_NOT_FOUND || g_str_equal(error->field, "id")))

@@ -15,7 +15,7 @@ bool send_sky(const Arguments *arguments, Request request, Reply *reply, Error *
     const cJSON *name, *names = json_get(reply->json, "skies");
     if (names)
         tell("skies:");
-    cJSON_ArrayForEach(name, names) {
+    cJSON_ArrayForEach (name, names) {
         tell("  %s", cJSON_IsString(name) ? name->valuestring : "");
     }
     return false;
@@ -23,7 +23,7 @@ bool send_sky(const Arguments *arguments, Request request, Reply *reply, Error *
 
 void tell_corrections(const char *label, const cJSON *record) {
     const cJSON *correction;
-    cJSON_ArrayForEach(correction, json_get(record, "corrections")) {
+    cJSON_ArrayForEach (correction, json_get(record, "corrections")) {
         if (cJSON_IsString(correction))
             tell("%s: %s", label ? label : "corrected", correction->valuestring);
     }
@@ -117,7 +117,8 @@ bool command_link(const Arguments *arguments, Error *error) {
     g_autoptr(cJSON) link = remote_json(arguments, (Request){"POST", path, .json = terms}, error);
     if (!link)
         return false;
-    g_autofree char *url = g_build_path("/", arguments->server, member_text(link, "view_url"), NULL);
+    g_autofree char *url =
+        g_build_path("/", arguments->server, member_text(link, "view_url"), NULL);
     if (arguments->json)
         say_json(link);
     else

@@ -27,7 +27,7 @@ static bool choose_presets(const Arguments *arguments, cJSON *chosen, Error *err
     g_autoptr(cJSON) reply = remote_json(arguments, (Request){.path = "/presets"}, error);
     if (!reply)
         return false;
-    const cJSON *listed = PRESETS_OF(reply);
+    const cJSON *listed = json_get(reply, "presets");
     if (cJSON_GetArraySize(listed) == 0)
         return fail(error, ERROR_INTERNAL, NULL, "%s lists no presets", arguments->server);
     GPtrArray *named = arguments->presets;
@@ -72,8 +72,9 @@ static void sum_up(const Batch *batch) {
         cJSON_AddItemReferenceToArray(failed, failure);
     }
     if (!batch->arguments->json)
-        say("Skies: %d drawn, %d already done, %u failed. Pictures written to %s: %d.", batch->drawn,
-            batch->skipped, batch->failures->len, batch->arguments->output, batch->pictures);
+        say("Skies: %d drawn, %d already done, %u failed. Pictures written to %s: %d.",
+            batch->drawn, batch->skipped, batch->failures->len, batch->arguments->output,
+            batch->pictures);
     else if (!batch->stopped)
         say_json(json);
 }
