@@ -3,7 +3,9 @@
 #include "base/assets.h"
 
 // Visitors choose the variants, which are thousands and take megabytes each.
-enum { MOST_PROGRAMS = 32 };
+enum { MOST_PROGRAMS = 16 };
+
+enum { MOST_SHADERS = 3 };
 
 static const char PREAMBLE[] = "#version 330 core\n#extension GL_ARB_texture_gather : require\n";
 
@@ -79,6 +81,13 @@ static bool attach(GLuint program, GLenum stage, const char *text, const char *c
 
 static bool link_program(GLuint program, Error *error) {
     glLinkProgram(program);
+    // Detached shaders are freed, with their source and syntax trees.
+    GLuint shaders[MOST_SHADERS];
+    GLsizei count = 0;
+    glGetAttachedShaders(program, MOST_SHADERS, &count, shaders);
+    while (count > 0)
+        glDetachShader(program, shaders[--count]);
+
     GLint linked = false;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     char message[sizeof error->detail] = "";

@@ -23,7 +23,8 @@ void add_probes(vec2 pixels[BATCH], inout vec4 colours[BATCH]) {
     }
     shade_sights(sights, true, values);
     EACH(i) {
-        vec3 colour = chrome[i] ? colour_of_value(values[i]) : matte_colour(ball_normal(points[i]));
+        vec3 colour = chrome[i] ? colour_of_value(values[i])
+                                : matte_colour(ball_normal(points[i], spacing));
         colours[i] = cover(colours[i], colour, sights[i].coverage);
     }
 }
