@@ -6,11 +6,11 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/cloned.h"
 #include "base/parallel.h"
 #include "sky/assemble/curve.h"
 #include "sky/assemble/prefilter.h"
 #include "sky/assemble/tiles.h"
-#include "sky/assemble/wide.h"
 
 enum { RUN = 64, BAND = 16 };
 

@@ -4,9 +4,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/cloned.h"
 #include "base/parallel.h"
 #include "sky/assemble/curve.h"
-#include "sky/assemble/wide.h"
 
 enum { CHANNELS = 4, BLOCK = 64 }; // loops of a fixed BLOCK floats are the ones that vectorise
 

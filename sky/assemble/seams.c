@@ -194,6 +194,15 @@ float seams_chance_error(Seams *seams, const Fit *fit) {
     return 2 * sum / (EDGES * (EDGES - 1));
 }
 
+bool seams_tile_is_blank(const Seams *seams, int tile) {
+    const Texel *texels = seams->tiles[tile].texels;
+    for (int y = 0; texels && y < seams->size; y++)
+        for (int x = 0; x < seams->size; x++)
+            if (edge_texel(seams, tile, EDGE_TOP, x, y) != texels[0])
+                return false;
+    return true;
+}
+
 float seams_brightness(const Seams *seams, int tile) {
     float sum = 0, color[4];
     for (int i = 0; i < GRID * GRID; i++) {

@@ -37,6 +37,9 @@ Step seams_loop(Seams *seams, const Fit *fit, Loop loop);
 // The mean error between edges of the fit's tiles that are taken at random.
 float seams_chance_error(Seams *seams, const Fit *fit);
 
+// Whether a tile is all of one colour.
+bool seams_tile_is_blank(const Seams *seams, int tile);
+
 // The mean of a tile, of 255.
 float seams_brightness(const Seams *seams, int tile);
 

@@ -106,10 +106,26 @@ static void try_other_orders(Seams *seams, Fit *fit, Fit base) {
     hold_round(seams, fit, candidates, SIDE_ORDERS - 1);
 }
 
+// Artists leave blank the face that nobody sees. So where just one is, the proposal that has it
+// underneath is the likeliest. Otherwise the first is.
+static int likeliest_proposal(const Seams *seams, const Fit *proposals, int count) {
+    int blanks = 0, blank = 0;
+    for (Face face = 0; count > 1 && face < FACE_COUNT; face++) {
+        if (seams_tile_is_blank(seams, proposals[0].faces[face].tile)) {
+            blanks++;
+            blank = proposals[0].faces[face].tile;
+        }
+    }
+    for (int i = 0; blanks == 1 && i < count; i++)
+        if (proposals[i].faces[FACE_DOWN].tile == blank)
+            return i;
+    return 0;
+}
+
 Fit search_from_proposals(Seams *seams, const Fit *proposals, int count, int *chosen) {
-    Fit fit = proposals[0];
-    *chosen = 0;
-    for (int i = 1; i < count; i++)
+    *chosen = likeliest_proposal(seams, proposals, count);
+    Fit fit = proposals[*chosen];
+    for (int i = 0; i < count; i++)
         if (try_fit(seams, &fit, proposals[i]))
             *chosen = i;
     fit = with_caps_settled(seams, fit);

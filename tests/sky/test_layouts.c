@@ -66,6 +66,22 @@ static Faces test_pattern(void) {
     return faces;
 }
 
+static void a_blank_cell_goes_underneath_where_seams_cannot_tell(void **state) {
+    (void)state;
+    const char *layouts[] = {CROSS, "RLU/DFB", "DUB/LFR", "RLUDFB", "BDFLRU"};
+    g_auto(Faces) faces = faces_of_sky(smooth_sky, SIZE);
+    for (int face = 0; face < FACE_COUNT; face++) {
+        picture_fill(&faces.of[face], 0, 0, 30);
+        if (face != FACE_DOWN)
+            memset(picture_at(&faces.of[face], 5 + 3 * face, 9), 255, 3);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
+        g_auto(Trial) trial = {0};
+        add_cells(&trial, &faces, layouts[i]);
+        check_assembles_to(&trial, &faces, INFINITY);
+    }
+}
+
 static void a_test_pattern_takes_the_first_order_of_its_shape(void **state) {
     (void)state;
     const char *layouts[] = {CROSS, ".U./LFR/.D./.b.", "RLUDFB", "RLU/DFB", "RL/UD/FB"};
@@ -177,6 +193,7 @@ static void a_layout_that_is_asked_for_is_held_to(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_letter_reads_normally_in_every_layout),
+        cmocka_unit_test(a_blank_cell_goes_underneath_where_seams_cannot_tell),
         cmocka_unit_test(a_test_pattern_takes_the_first_order_of_its_shape),
         cmocka_unit_test(caps_may_be_over_any_column),
         cmocka_unit_test(a_turned_cell_is_corrected_unless_names_are_asked_for),
