@@ -33,6 +33,9 @@ static bool draw_frames(Call *call, const Record *record, const Chain *chain, co
                        .sink = take_rows,
                        .abandoned = client_has_gone,
                        .context = output};
+    // These formats drop alpha, which would leave a jagged outline. So the background is opaque.
+    if (shot->format == ENCODING_JPEG || shot->format == ENCODING_HDR)
+        drawing.view.background[3] = 1;
     DrawTimes times = {0};
     bool drawn = true;
     for (int frame = 0; drawn && frame < shot->frames; frame++) {
