@@ -3,4 +3,4 @@
 .PHONY: gallery
 gallery: all
 	@scripts/install-packages gallery
-	@scripts/draw-gallery $(BUILD)/skyboxd docs/pictures
+	@scripts/with-daemon $(BUILD)/skyboxd scripts/draw-gallery docs/pictures

@@ -3,9 +3,11 @@
 C_FILES := $(filter $(ONLY)%,$(foreach folder,$(FOLDERS) client tests bench,\
 	$(wildcard $(folder)/*.[ch] $(folder)/*/*.[ch])))
 PYTHON_FILES := $(filter $(ONLY)%,$(wildcard bench/*.py bench/*/*.py))
+SCRIPTS = $(filter $(ONLY)%,$(shell grep -rlsE '^.!/.*sh$$' .ci scripts tests packaging))
 
 lint: $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(C_FILES)))
 	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
+	@$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))
 	@$(if $(PYTHON_FILES),black --quiet --check --diff $(PYTHON_FILES))
 	@$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
 	@$(if $(PYTHON_FILES),mypy --no-error-summary $(PYTHON_FILES))

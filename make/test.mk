@@ -14,3 +14,9 @@ $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 $(TESTS): %: %.o $(TEST_SUPPORT) $(ARCHIVE)
 	@$(LINK) -o $@ $^ $(library_libs) $(TEST_LIBS)
+
+# `make check-samples SAMPLES=folder` tries the real skies that tests/check-samples lists.
+.PHONY: check-samples
+check-samples: programs
+	@scripts/install-packages test samples
+	@scripts/with-daemon $(BUILD)/skyboxd tests/check-samples $(SAMPLES)
