@@ -52,8 +52,9 @@ def describe_run(bench: Bench) -> str:
 
 
 def publish(page: Path, summary: str, svg: str) -> None:
-    before, _, after = re.split(r"(?<=<!-- results -->\n)|(?=<!-- end -->)", page.read_text())
-    page.write_text(before + summary + after)
+    before, opening, rest = page.read_text().partition("<!-- results -->\n")
+    _, closing, after = rest.partition("<!-- end -->")
+    page.write_text(before + opening + summary + closing + after)
     page.with_suffix(".svg").write_text(svg)
 
 
@@ -78,4 +79,5 @@ def main() -> None:
         publish(arguments.publish, summary, svg)
 
 
-main()
+if __name__ == "__main__":
+    main()
