@@ -113,26 +113,36 @@ static void finish_making(SharedChain *shared, bool made) {
         write_levels(shared);
 }
 
-SharedChain *chains_obtain(Chains *chains, const char *key, int face_size, ChainMaker *make,
-                           void *context, Error *error) {
+// Holds the key's chain once it is made or has failed. The first to come must make it instead.
+static SharedChain *join(Chains *chains, const char *key, int face_size, bool *first) {
     pthread_mutex_lock(&chains->lock);
     SharedChain *shared = g_hash_table_lookup(chains->by_key, key);
-    bool first = !shared;
-    if (first) {
+    *first = !shared;
+    if (*first) {
         shared = g_new(SharedChain, 1);
         *shared = (SharedChain){chains, g_strdup(key), face_size, .chain.fd = -1};
         g_hash_table_insert(chains->by_key, shared->key, shared);
     }
     shared->holders++;
-    while (!first && shared->state == MAKING)
+    while (!*first && shared->state == MAKING)
         pthread_cond_wait(&chains->changed, &chains->lock);
     pthread_mutex_unlock(&chains->lock);
-    if (first)
-        finish_making(shared, make(context, &shared->chain, &shared->error));
-    if (shared->state == MADE)
-        return shared;
-    *error = shared->error;
-    shared_chain_release(shared);
+    return shared;
+}
+
+SharedChain *chains_obtain(Chains *chains, const char *key, int face_size, ChainMaker *make,
+                           void *context, Error *error) {
+    bool first;
+    // Skies of the same content share a key, so another's files may be gone while ours are there.
+    do {
+        SharedChain *shared = join(chains, key, face_size, &first);
+        if (first)
+            finish_making(shared, make(context, &shared->chain, &shared->error));
+        if (shared->state == MADE)
+            return shared;
+        *error = shared->error;
+        shared_chain_release(shared);
+    } while (!first && error->code == ERROR_NOT_FOUND);
     return NULL;
 }
 
