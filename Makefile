@@ -27,3 +27,4 @@ clean:
 
 include make/compile.mk make/client.mk make/test.mk make/s3.mk make/container.mk
 include make/install.mk make/lint.mk make/fuzz.mk make/bench.mk make/gallery.mk
+include make/operations.mk
