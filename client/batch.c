@@ -24,12 +24,17 @@ typedef struct {
     GPtrArray *skies, *folders;
 } Visit;
 
+static bool would_fail_all(const Batch *batch, const Error *error) {
+    return error_is_no_server(error) || error->code == ERROR_BAD_PARAMETER ||
+           error->code == ERROR_UNAUTHORIZED ||
+           (error->code == ERROR_BAD_MATERIAL && batch->arguments->material);
+}
+
 void batch_add_failure(Batch *batch, const char *sky, const Error *error) {
     if (!*error->detail) // Ctrl-C
         return;
     pthread_mutex_lock(&batch->lock);
-    if (error_is_no_server(error) || error->code == ERROR_BAD_PARAMETER ||
-        error->code == ERROR_UNAUTHORIZED) {
+    if (would_fail_all(batch, error)) {
         batch->stopped = true;
         batch->error = *error;
     } else {

@@ -32,13 +32,25 @@ static bool blames_the_files(const Reply *reply, const Error *error) {
                                        reply->status == 422 || error->code == ERROR_BAD_MATERIAL);
 }
 
-static bool was_turned_away(const cJSON *skies) {
-    const cJSON *sky;
-    cJSON_ArrayForEach (sky, skies) {
-        if (cJSON_GetNumberValue(json_get(sky, "status")) == 503)
+static bool has_status(const cJSON *skies, int least, int most) {
+    for (const cJSON *sky = skies->child; sky; sky = sky->next)
+        if (json_get_int(sky, "status", least, most, &(int){0}))
             return true;
-    }
     return false;
+}
+
+static bool send_once(const Arguments *arguments, Request request, Loan *loan, Error *error) {
+    g_auto(Reply) reply = {0};
+    if (!remote_call(arguments, request, &reply, error) && !blames_the_files(&reply, error)) {
+        loan->uncertain |= reply.status / 100 != 4 && !error_is_no_server(error);
+        return false;
+    }
+    if (!reply.json)
+        return fail(error, ERROR_INTERNAL, NULL, "the server's reply is not JSON");
+    cJSON_Delete(loan->skies);
+    loan->skies = skies_of(reply.json);
+    loan->uncertain |= has_status(loan->skies, 500, 599);
+    return true;
 }
 
 bool loan_begin(const Arguments *arguments, const GPtrArray *files, const GPtrArray *parameters,
@@ -49,22 +61,11 @@ bool loan_begin(const Arguments *arguments, const GPtrArray *files, const GPtrAr
                                 ? sky_path(loan->prefix, ".sky")
                                 : g_strconcat("/packs?prefix=", loan->prefix, NULL);
     Request request = {"POST", path, parameters, files, .material = arguments->material};
-    for (int attempt = 0;; attempt++) {
-        g_auto(Reply) reply = {0};
-        bool stored = remote_call(arguments, request, &reply, error);
-        g_clear_pointer(&loan->skies, cJSON_Delete);
-        if (!stored && !blames_the_files(&reply, error)) {
-            // Any other failure leaves it unknown what was stored.
-            if (attempt == 0 && (reply.status / 100 == 4 || error_is_no_server(error)))
-                loan->skies = cJSON_CreateArray();
-            return false;
-        }
-        if (!reply.json)
-            return fail(error, ERROR_INTERNAL, NULL, "the server's reply is not JSON");
-        loan->skies = skies_of(reply.json);
-        if (!was_turned_away(loan->skies) || !wait_to_retry(attempt, 1, false))
+    // A pack can succeed although the server was too busy for some of its skies.
+    for (int attempt = 0; send_once(arguments, request, loan, error); attempt++)
+        if (!has_status(loan->skies, 503, 503) || !wait_to_retry(attempt, 1, false))
             return true;
-    }
+    return false;
 }
 
 static bool delete_all(const Arguments *arguments, const Loan *loan, Error *error) {
@@ -83,12 +84,11 @@ static bool delete_all(const Arguments *arguments, const Loan *loan, Error *erro
 
 bool loan_end(const Arguments *arguments, Loan *loan) {
     Error error;
-    bool known = loan->skies && !was_turned_away(loan->skies);
-    if (!known) {
+    if (loan->uncertain) {
         cJSON_Delete(loan->skies);
         loan->skies = cJSON_CreateArray();
     }
-    bool tidy = (known || remote_list(arguments, loan->prefix, loan->skies, &error)) &&
+    bool tidy = (!loan->uncertain || remote_list(arguments, loan->prefix, loan->skies, &error)) &&
                 delete_all(arguments, loan, &error);
     if (!tidy)
         tell("skybox: skies named %s.* may be left on the server: %s", loan->prefix, error.detail);

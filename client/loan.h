@@ -8,6 +8,7 @@ typedef struct {
     // For each sky, in the order of its "name": a record, or a problem if it was refused. An upload
     // that was refused as a whole is one problem with no name.
     cJSON *skies;
+    bool uncertain; // the server may hold others of them than those
 } Loan;
 
 // Sends the files. It fails only for reasons that are not theirs. Call loan_end() either way.

@@ -22,7 +22,8 @@ static GHashTable *folder_set_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-char *safe_name(const char *name) {
+// One part of a path, which is not hidden and means nothing special to any file system.
+static char *safe_name(const char *name) {
     char *safe = g_utf8_make_valid(*name ? name : "sky", -1);
     if (strlen(safe) > LONGEST_NAME)
         *g_utf8_find_prev_char(safe, safe + LONGEST_NAME) = '\0';

@@ -29,6 +29,3 @@ GPtrArray *tree_place_skies(const Tree *tree, const Parcel *parcel, const GPtrAr
 
 // Whether a folder that one of the parcel's skies once had is now another parcel's.
 bool tree_gave_away(const Tree *tree, const Parcel *parcel, const char *folder);
-
-// One part of a path, which is not hidden and means nothing special to any file system.
-char *safe_name(const char *name);

@@ -46,7 +46,7 @@ void receipt_free(Receipt *receipt) {
 }
 
 static char *key_of(const Recipe *recipe) {
-    g_autofree char *name = safe_name(member_text(recipe->preset, "name"));
+    g_autofree char *name = g_uri_escape_string(member_text(recipe->preset, "name"), " ", true);
     return g_strconcat(recipe->folder, "/", name, NULL);
 }
 

@@ -1,6 +1,7 @@
 #include "client/remote.h"
 
 #include <curl/curl.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -78,6 +79,9 @@ static int on_progress(void *context, curl_off_t to_receive, curl_off_t received
     // libcurl may be up to a buffer ahead of what it has reported.
     bool may_be_stored = request->files && !g_str_has_prefix(request->path, "/render") &&
                          to_send > 0 && to_send - sent <= UPLOAD_BUFFER_BYTES;
+    static atomic_flag told = ATOMIC_FLAG_INIT;
+    if (is_interrupted() && may_be_stored && !atomic_flag_test_and_set(&told))
+        tell("skybox: stopping once the server has answered; Ctrl-C again stops now");
     return is_interrupted() && !request->tidying && !may_be_stored;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "client/interrupt.h"
 #include "client/roles.h"
 #include "sky/pack.h"
 
@@ -65,7 +66,7 @@ static void walk_folder(Walk *walk, const char *folder, const char *prefix) {
             if (!pack_is_litter(name))
                 sources_add(walk->files, path, name);
         } else if (S_ISDIR(status.st_mode) && *entry->d_name != '.' && !pack_is_litter(name) &&
-                   may_enter(walk, path)) {
+                   !is_interrupted() && may_enter(walk, path)) {
             walk_folder(walk, path, inside);
         }
     }

@@ -83,6 +83,8 @@ bool command_thumbs(const Arguments *arguments, Error *error) {
     const char *source = arguments->operands->pdata[0], *out = arguments->output;
     if (parameter_find(arguments->parameters, "preset"))
         return fail_usage(error, "thumbs takes presets as --preset NAME");
+    if (arguments->material && access(arguments->material, R_OK) != 0)
+        return fail_errno(error, "%s", arguments->material);
     g_autoptr(cJSON) presets = cJSON_CreateArray();
     if (!check_paths(source, out, error) || !choose_presets(arguments, presets, error))
         return false;
