@@ -13,11 +13,11 @@ static void write_pack(const Desk *desk) {
     buffer_free(&zip);
 }
 
-// Its up face is saved as its down face, and the other way about.
+// Its up face is saved as its right face, and the other way about.
 static void write_swapped_sky(const Desk *desk) {
     desk_write_sky(desk, "swapped/", smooth_sky);
-    desk_write_face(desk, "swapped/py.png", smooth_sky, 3);
-    desk_write_face(desk, "swapped/ny.png", smooth_sky, 2);
+    desk_write_face(desk, "swapped/py.png", smooth_sky, 0);
+    desk_write_face(desk, "swapped/px.png", smooth_sky, 2);
 }
 
 static void a_sky_is_stored_shown_linked_and_deleted(void **state) {
@@ -110,7 +110,7 @@ static void render_passes_parameters_and_corrections_on(void **state) {
     Desk *desk = *state;
     write_swapped_sky(desk);
     skybox(desk, 0, "render swapped -o view.png pitch=90 fov=90 width=32");
-    check_contains(desk->err, "corrected: moved ny.png to the up");
+    check_contains(desk->err, "corrected: moved px.png to the up");
     g_auto(Picture) view = desk_picture(desk, "view.png");
     g_auto(Picture) up = picture_of_face(smooth_sky, 2, 32);
     assert_true(picture_psnr(&view, &up) > 44);
@@ -137,7 +137,7 @@ static void check_says_what_is_wrong(void **state) {
 
     write_swapped_sky(desk);
     skybox(desk, 1, "check swapped");
-    check_contains(desk->out, "moved ny.png to the up");
+    check_contains(desk->out, "moved px.png to the up");
 
     desk_write_face(desk, "good/py.png", red_sky, 2);
     skybox(desk, 1, "check good");
