@@ -4,9 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "client/jobs.h"
+
 #define DEFAULT_SERVER "http://127.0.0.1:8080"
 
-enum { MAX_JOBS = 64, MAX_DEFAULT_JOBS = 8 };
+enum { MAX_DEFAULT_JOBS = 8 };
 enum { ID = 256, MATERIAL, SERVER, JSON, VERSION }; // those with no short form
 
 static const struct {

@@ -20,7 +20,7 @@ static void *work(void *pointer) {
 
 void jobs_run(int count, int width, ParallelTask *task, void *context) {
     Jobs jobs = {task, context, count, 0};
-    g_autofree pthread_t *threads = g_new(pthread_t, width);
+    pthread_t threads[MAX_JOBS];
     int started = 0;
     while (started + 1 < MIN(count, width) && !pthread_create(&threads[started], NULL, work, &jobs))
         started++;

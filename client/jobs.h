@@ -3,5 +3,7 @@
 
 #include "base/parallel.h"
 
+enum { MAX_JOBS = 64 };
+
 // Calls task(context, i) for each i below `count`, starting them in order, `width` at a time.
 void jobs_run(int count, int width, ParallelTask *task, void *context);

@@ -44,7 +44,8 @@ static void entry_clear(void *entry) {
 }
 
 GArray *roles_read(const GPtrArray *files) {
-    g_autofree PackFile *named = g_new0(PackFile, files->len + 1);
+    g_autoptr(GArray) storage = g_array_new(false, true, sizeof(PackFile));
+    PackFile *named = (PackFile *)g_array_set_size(storage, files->len)->data;
     for (guint i = 0; i < files->len; i++)
         named[i].file = (SkyFile){.field = "", .name = ((SourceFile *)files->pdata[i])->name};
     g_autoptr(GPtrArray) items = items_read(named, (int)files->len);

@@ -13,11 +13,13 @@ static void write_pack(const Desk *desk) {
     buffer_free(&zip);
 }
 
-// Its up face is saved as its right face, and the other way about.
-static void write_swapped_sky(const Desk *desk) {
-    desk_write_sky(desk, "swapped/", smooth_sky);
-    desk_write_face(desk, "swapped/py.png", smooth_sky, 0);
-    desk_write_face(desk, "swapped/px.png", smooth_sky, 2);
+static void turned_sky(const double direction[3], double rgb[3]) {
+    smooth_sky((double[]){-direction[0], direction[1], -direction[2]}, rgb);
+}
+
+static void write_sky_with_turned_top(const Desk *desk) {
+    desk_write_sky(desk, "turned/", smooth_sky);
+    desk_write_face(desk, "turned/py.png", turned_sky, 2);
 }
 
 static void a_sky_is_stored_shown_linked_and_deleted(void **state) {
@@ -108,9 +110,9 @@ static void render_writes_the_format_that_is_asked_for(void **state) {
 
 static void render_passes_parameters_and_corrections_on(void **state) {
     Desk *desk = *state;
-    write_swapped_sky(desk);
-    skybox(desk, 0, "render swapped -o view.png pitch=90 fov=90 width=32");
-    check_contains(desk->err, "corrected: moved px.png to the up");
+    write_sky_with_turned_top(desk);
+    skybox(desk, 0, "render turned -o view.png pitch=90 fov=90 width=32");
+    check_contains(desk->err, "corrected: turned py.png 180 degrees");
     g_auto(Picture) view = desk_picture(desk, "view.png");
     g_auto(Picture) up = picture_of_face(smooth_sky, 2, 32);
     assert_true(picture_psnr(&view, &up) > 44);
@@ -135,9 +137,9 @@ static void check_says_what_is_wrong(void **state) {
     skybox(desk, 0, "check good");
     check_contains(desk->out, "good: nothing is wrong");
 
-    write_swapped_sky(desk);
-    skybox(desk, 1, "check swapped");
-    check_contains(desk->out, "moved px.png to the up");
+    write_sky_with_turned_top(desk);
+    skybox(desk, 1, "check turned");
+    check_contains(desk->out, "turned py.png 180 degrees");
 
     desk_write_face(desk, "good/py.png", red_sky, 2);
     skybox(desk, 1, "check good");
@@ -146,7 +148,7 @@ static void check_says_what_is_wrong(void **state) {
 
     folder_write(desk->folder, "good/py.png", "no picture");
     skybox(desk, 1, "check good");
-    check_contains(desk->out, "cannot be shown\n  py.png ");
+    check_contains(desk->out, "cannot be shown\n  up is not a picture");
 
     write_pack(desk);
     skybox(desk, 0, "check pack.zip select=Dawn");
