@@ -1,8 +1,5 @@
 // PNG, 8-bit RGB or RGBA. Rows are filtered into a band small enough to stay in the CPU's cache,
 // and each full band is compressed onto the end of the file's one IDAT chunk.
-//
-// The filter is always Sub. Paeth's files are a tenth smaller for photographs, but up to a third
-// larger for stars and smooth gradients, whose runs of zeros it breaks up.
 
 #include <glib.h>
 #include <isa-l/crc.h>
@@ -10,25 +7,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cloned.h"
 #include "image/writers/deflate.h"
+#include "image/writers/png_filter.h"
 #include "image/writers/writer.h"
 
 enum {
     MAX_SIDE = 16384, // keeps the IDAT chunk under PNG's limit of 2 GiB, and a row within a band
-    FILTER_SUB = 1,
+    ROWS_PER_CHOICE = 16, // of filter
     COLOR_RGB = 2,
     COLOR_RGBA = 6,
 };
 
-typedef uint8_t FourPixels __attribute__((vector_size(16)));
-
 typedef struct {
     Deflater deflater;
-    uint8_t band[DEFLATE_MAX_BAND + sizeof(FourPixels)];
+    uint8_t band[DEFLATE_MAX_BAND + FILTER_OVERRUN];
     size_t band_size;
     size_t chunk_start; // in the file, of the chunk being written
     uint32_t adler;
+    Filter filter;
+    uint8_t last_row[4 * MAX_SIDE]; // of the strip before
+    uint8_t scratch[4 * MAX_SIDE];
 } Png;
 
 static size_t filtered_row_bytes(const EncodeOptions *options) {
@@ -60,6 +58,7 @@ static bool open_png(Encoder *encoder, Error *error) {
     png->deflater.bits = png->deflater.bit_count = 0;
     png->band_size = 0;
     png->adler = 1;
+    png->filter = FILTER_SUB;
 
     Buffer *file = &encoder->file;
     const uint8_t format[5] = {8, options->alpha ? COLOR_RGBA : COLOR_RGB};
@@ -70,26 +69,6 @@ static bool open_png(Encoder *encoder, Error *error) {
            buffer_append(file, format, sizeof format, error) && end_chunk(png, file, error) &&
            begin_chunk(png, file, "IDAT", error) &&
            buffer_append(file, zlib_header, sizeof zlib_header, error);
-}
-
-// Each byte less the one a pixel to its left. May write a few bytes past the row.
-CLONED static void filter_row(const uint8_t *rgba, int width, bool alpha, uint8_t *filtered) {
-    int channels = alpha ? 4 : 3, x = 1;
-    *filtered++ = FILTER_SUB;
-    memcpy(filtered, rgba, 4);
-    for (; x + 4 <= width; x += 4) {
-        FourPixels pixels, left;
-        memcpy(&pixels, rgba + 4 * x, sizeof pixels);
-        memcpy(&left, rgba + 4 * (x - 1), sizeof left);
-        pixels -= left;
-        if (!alpha)
-            pixels = __builtin_shufflevector(pixels, pixels, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14,
-                                             3, 7, 11, 15);
-        memcpy(filtered + channels * x, &pixels, sizeof pixels);
-    }
-    for (; x < width; x++)
-        for (int i = 0; i < channels; i++)
-            filtered[channels * x + i] = rgba[4 * x + i] - rgba[4 * (x - 1) + i];
 }
 
 static bool flush_band(Png *png, bool last, Buffer *file, Error *error) {
@@ -103,14 +82,19 @@ static bool write_png(Encoder *encoder, const void *rows, int count, Error *erro
     Png *png = encoder->state;
     const EncodeOptions *options = &encoder->options;
     size_t size = filtered_row_bytes(options);
-    const uint8_t *rgba = rows;
-    for (int row = 0; row < count; row++, rgba += 4 * options->width) {
+    FilterRow row = {rows, png->last_row, options->width, png->scratch};
+    for (int y = encoder->row; y < encoder->row + count; y++) {
         if (png->band_size + size > DEFLATE_MAX_BAND &&
             !flush_band(png, false, &encoder->file, error))
             return false;
-        filter_row(rgba, options->width, options->alpha, png->band + png->band_size);
+        if (y % ROWS_PER_CHOICE == 1) // the first row has none above it
+            png->filter = filter_choose(&row);
+        filter_apply(&row, png->filter, options->alpha, png->band + png->band_size);
         png->band_size += size;
+        row.above = row.rgba;
+        row.rgba += 4 * row.width;
     }
+    memcpy(png->last_row, row.above, 4 * row.width);
     return true;
 }
 

@@ -32,6 +32,17 @@ static uint8_t photograph(Spot spot) {
     return gradient(spot) + g_rand_int_range(spot.random, -3, 4);
 }
 
+// Its channels step together, which run-length coding gains from unless the filter does better.
+static uint8_t magnified_clouds(Spot spot) {
+    return 100 + 20 * spot.channel + 9 * sin(spot.x / 11.0 + 2 * sin(spot.y / 17.0)) +
+           7 * sin(spot.y / 13.0 + 2 * sin(spot.x / 19.0));
+}
+
+// Rows that repeat choose Paeth, which then meets every kind of neighbour.
+static uint8_t noise_under_copies(Spot spot) {
+    return spot.y % 16 < 2 ? spot.x * 77 + spot.channel : noise(spot);
+}
+
 static uint8_t stars(Spot spot) {
     return g_rand_int_range(spot.random, 0, 500) ? 0 : noise(spot);
 }
@@ -64,9 +75,19 @@ static uint8_t sky_over_ground(Spot spot) {
     return spot.y % 200 < 120 ? cartoon(spot) : noise(spot);
 }
 
-static Pattern *const patterns[] = {black,    noise,      gradient,       photograph,
-                                    stars,    cartoon,    skewed_steps,   rare_bursts,
-                                    diagonal, dense_runs, sky_over_ground};
+static Pattern *const patterns[] = {black,
+                                    noise,
+                                    gradient,
+                                    photograph,
+                                    stars,
+                                    cartoon,
+                                    skewed_steps,
+                                    rare_bursts,
+                                    diagonal,
+                                    dense_runs,
+                                    sky_over_ground,
+                                    magnified_clouds,
+                                    noise_under_copies};
 
 static Picture paint(Pattern *pattern, int width, int height) {
     g_autoptr(GRand) random = g_rand_new_with_seed(width * 8192 + height);
@@ -146,7 +167,7 @@ static void large_and_thin_pictures_come_back_exactly(void **state) {
 
 static void the_height_of_strips_changes_nothing(void **state) {
     (void)state;
-    g_auto(Picture) picture = paint(sky_over_ground, 500, 400);
+    g_auto(Picture) picture = paint(magnified_clouds, 500, 400);
     Buffer whole = encode(&picture, false, 400), by_rows = encode(&picture, false, 1);
     assert_int_equal(whole.size, by_rows.size);
     assert_memory_equal(whole.data, by_rows.data, whole.size);
@@ -180,7 +201,8 @@ static size_t size_from_libpng(const Picture *picture) {
 
 static void files_are_at_most_a_quarter_larger_than_libpngs(void **state) {
     (void)state;
-    Pattern *const skies[] = {black, noise, gradient, photograph, stars, cartoon, sky_over_ground};
+    Pattern *const skies[] = {black, noise,   gradient,        photograph,
+                              stars, cartoon, sky_over_ground, magnified_clouds};
     const int sizes[][2] = {{1, 1}, {7, 5}, {64, 64}, {255, 257}, {1024, 576}};
     for (size_t sky = 0; sky < G_N_ELEMENTS(skies); sky++) {
         for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
