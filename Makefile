@@ -25,6 +25,6 @@ test:
 clean:
 	rm -rf build
 
-include make/compile.mk make/client.mk make/test.mk make/s3.mk make/container.mk
+include make/compile.mk make/client.mk make/test.mk make/s3.mk make/container.mk make/web.mk
 include make/install.mk make/lint.mk make/fuzz.mk make/bench.mk make/gallery.mk
 include make/operations.mk
