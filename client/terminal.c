@@ -9,7 +9,7 @@
 
 #define ERASE_LINE "\r\033[K"
 
-enum { WIDEST_BAR = 40 };
+enum { WIDEST_BAR = 40, MARGIN = 5 }; // the margin is for the brackets and an echoed ^C
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
@@ -43,7 +43,7 @@ static void draw_progress(void) {
     }
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    int room = window.ws_col ? window.ws_col - (int)label->len - 3 : WIDEST_BAR;
+    int room = window.ws_col ? window.ws_col - (int)label->len - MARGIN : WIDEST_BAR;
     int width = CLAMP(room, 0, WIDEST_BAR);
     g_autofree char *filled = g_strnfill(width * progress.done / MAX(progress.total, 1), '#');
     fprintf(stderr, ERASE_LINE "[%-*s]%s", width, filled, label->str);
