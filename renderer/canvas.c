@@ -70,7 +70,10 @@ static bool fit_target(Canvas *canvas, int width, int height, Error *error) {
     if (width == canvas->target_width && height <= canvas->target_height)
         return true;
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA32UI, width, height);
-    bool made = gl_check("making room for a picture", error);
+    // Mesa raises no error when it has no memory for this, and only leaves the target incomplete.
+    bool made = gl_check("making room for a picture", error) &&
+                (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
+                 fail(error, ERROR_BUSY, NULL, "OpenGL has no room for a picture"));
     canvas->target_width = made ? width : 0;
     canvas->target_height = height;
     return made;
