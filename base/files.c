@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 int file_open_scratch(const char *directory, Error *error) {
-    g_autofree char *path = g_build_filename(directory, "scratch-XXXXXX", NULL);
+    g_autofree char *path = g_build_filename(directory, SCRATCH_PREFIX "XXXXXX", NULL);
     int fd = mkostemp(path, O_CLOEXEC);
     if (fd < 0)
         error_set_errno(error, "making a scratch file in %s", directory);

@@ -12,6 +12,8 @@ typedef struct {
     size_t size;
 } Span;
 
+#define SCRATCH_PREFIX "scratch-"
+
 // A file with no name in `directory`, which vanishes when it is closed. -1 on failure.
 int file_open_scratch(const char *directory, Error *error);
 

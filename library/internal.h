@@ -9,6 +9,7 @@
 typedef struct Janitor Janitor;
 
 struct Library {
+    char *scratch;
     Store *store;
     Decoder *decoder;
     Renderer *renderer;

@@ -2,6 +2,7 @@
 
 #include <semaphore.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 
@@ -22,6 +23,17 @@ static bool batch_in_use(void *library, const char *id, const char *batch) {
     return error.code != ERROR_NOT_FOUND;
 }
 
+// A crash can fall between the making of a scratch file and the dropping of its name. None needs
+// its name, so this is safe for those in use too.
+static void clear_scratch(const char *directory) {
+    g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(directory, name, NULL);
+        if (g_str_has_prefix(name, SCRATCH_PREFIX))
+            unlink(path);
+    }
+}
+
 // False when it is time to stop.
 static bool rest(Janitor *janitor, int seconds) {
     struct timespec until = clock_timespec(clock_now() + seconds);
@@ -30,7 +42,9 @@ static bool rest(Janitor *janitor, int seconds) {
 
 static void *make_rounds(void *argument) {
     Janitor *janitor = argument;
+    pthread_setname_np(pthread_self(), "janitor");
     for (int seconds = FIRST_ROUND; rest(janitor, seconds); seconds = BETWEEN_ROUNDS) {
+        clear_scratch(janitor->library->scratch);
         level_cache_trim(janitor->library->levels);
         store_sweep(janitor->library->store, ORPHAN_AGE, batch_in_use, janitor->library);
     }

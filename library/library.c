@@ -20,6 +20,7 @@ Library *library_open(const LibraryOptions *options, Error *error) {
     g_autofree char *levels = g_build_filename(options->data, "levels", NULL);
     Library *library = g_new(Library, 1);
     *library = (Library){
+        .scratch = g_strdup(options->decoder.scratch),
         .levels = level_cache_new(levels, options->level_bytes, options->renderer.cache_bytes),
         .memory = budget_new("memory", options->memory_bytes),
         .decoders = budget_new("decoder", options->decoders),
@@ -48,6 +49,7 @@ void library_close(Library *library) {
     budget_free(library->memory);
     budget_free(library->decoders);
     g_hash_table_unref(library->builtins);
+    g_free(library->scratch);
     g_free(library);
 }
 
