@@ -23,7 +23,7 @@ char *daemon_log(const Daemon *daemon) {
     return text;
 }
 
-static void end_with_parent(void *unused) {
+void end_with_parent(void *unused) {
     (void)unused;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
@@ -57,21 +57,28 @@ void daemon_restart(Daemon *daemon) {
     wait_until_listening(daemon);
 }
 
-Daemon *daemon_start(const char *argument, ...) {
+Daemon *daemon_start_program(const char *name, const char *const *arguments) {
     Daemon *daemon = g_new0(Daemon, 1);
     daemon->directory = g_dir_make_tmp("skyboxd-test-XXXXXX", NULL);
-    g_autofree char *program = built_program("skyboxd");
+    g_autofree char *program = built_program(name);
     g_autofree char *data = g_build_filename(daemon->directory, "data", NULL);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, program, "--listen", "127.0.0.1:0", "--data", data, NULL);
-    va_list more;
-    va_start(more, argument);
-    for (; argument; argument = va_arg(more, const char *))
-        g_strv_builder_add(command, argument);
-    va_end(more);
+    g_strv_builder_addv(command, (const char **)arguments);
     daemon->arguments = g_strv_builder_end(command);
     daemon_restart(daemon);
     return daemon;
+}
+
+Daemon *daemon_start(const char *argument, ...) {
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    va_list more;
+    va_start(more, argument);
+    for (; argument; argument = va_arg(more, const char *))
+        g_strv_builder_add(list, argument);
+    va_end(more);
+    g_auto(GStrv) arguments = g_strv_builder_end(list);
+    return daemon_start_program("skyboxd", (const char *const *)arguments);
 }
 
 int daemon_signal(Daemon *daemon, int signal) {

@@ -41,12 +41,17 @@ char *built_program(const char *name);
 
 // Starts it in a new directory, with more arguments up to a NULL, and waits until it answers.
 Daemon *daemon_start(const char *argument, ...);
+// The same for another build of it, named as for built_program().
+Daemon *daemon_start_program(const char *name, const char *const *arguments);
 // Sends the signal and waits for it to end, keeping its data. Gives its status, as waitpid() does.
 int daemon_signal(Daemon *daemon, int signal);
 // Starts it again after daemon_signal().
 void daemon_restart(Daemon *daemon);
 // Stops it if it runs, checks that it exits 0, and deletes its directory.
 void daemon_stop(Daemon *daemon);
+
+// A child set-up for g_spawn_async(), so that no program outlives a test that crashes.
+void end_with_parent(void *unused);
 
 // A cmocka group's or test's set-up and tear-down, whose state is a Daemon with no options.
 int daemon_setup(void **state);

@@ -7,9 +7,13 @@ enum { BAND = 256 / MARKS };
 
 static _Thread_local int number_now, edition_now;
 
+static int shade(int mark) {
+    return mark * BAND + BAND / 2;
+}
+
 static void marked_sky(const double direction[3], double rgb[3]) {
-    rgb[0] = (number_now + 0.5) * BAND / 255;
-    rgb[1] = (edition_now + 0.5) * BAND / 255;
+    rgb[0] = shade(number_now) / 255.0;
+    rgb[1] = shade(edition_now) / 255.0;
     rgb[2] = 0.5 + 0.05 * direction[0] + 0.1 * direction[1] + 0.02 * direction[2];
 }
 
@@ -43,10 +47,15 @@ int marked_edition(Response response, int number) {
     check(response.status == 200, "%ld for sky %d: %s", response.status, number,
           (const char *)response.body.data);
     g_auto(Picture) picture = picture_decode(buffer_bytes(&response.body));
-    int edition = picture.rgba[1] / BAND;
-    for (int i = 0; i < picture.width * picture.height; i++) {
+    int count = picture.width * picture.height, green = 0;
+    for (int i = 0; i < count; i++)
+        green += picture.rgba[(size_t)i * 4 + 1];
+    int edition = green / count / BAND;
+    int slack = strstr(response.headers, "image/png") ? 1 : BAND - 1;
+    for (int i = 0; i < count; i++) {
         const uint8_t *pixel = picture.rgba + (size_t)i * 4;
-        check(pixel[0] / BAND == number && pixel[1] / BAND == edition && abs(pixel[2] - 128) < 40,
+        check(abs(pixel[0] - shade(number)) <= slack && abs(pixel[1] - shade(edition)) <= slack &&
+                  abs(pixel[2] - 128) < 40,
               "pixel %d, (%d, %d, %d), is not of edition %d of sky %d", i, pixel[0], pixel[1],
               pixel[2], edition, number);
     }

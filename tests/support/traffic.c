@@ -36,6 +36,7 @@ static Response get_any_view(const Traffic *traffic, int number, GRand *random) 
 bool traffic_picture(void *traffic, GRand *random) {
     int number = any_sky(traffic, random);
     Response response = get_any_view(traffic, number, random);
+    g_usleep(((Traffic *)traffic)->pause);
     return !was_busy(response) && marked_edition(response, number) >= 0;
 }
 
@@ -107,7 +108,5 @@ bool traffic_anything(void *traffic, GRand *random) {
         traffic_replacement, use_passing_sky, use_passing_sky, change_material,
         look_around,         send_bad_input,  hang_up};
     Errand *errand = g_rand_double(random) < 0.85 ? traffic_picture : PICK(random, others);
-    bool served = errand(traffic, random);
-    g_usleep(((Traffic *)traffic)->pause);
-    return served;
+    return errand(traffic, random);
 }

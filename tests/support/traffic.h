@@ -6,7 +6,7 @@
 typedef struct {
     const Daemon *daemon;
     int skies, face_size;
-    int pause; // microseconds that a client rests after each request
+    int pause; // microseconds that a client rests after each picture
 } Traffic;
 
 // Uploads the skies.
