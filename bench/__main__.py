@@ -17,7 +17,7 @@ from bench.skies import Studio, from_folder
 SECTIONS = [
     *("png", "lossy", "quality", "kinds", "sizes", "projections", "materials"),
     *("cold", "first_picture", "presets", "thumbs", "arranging"),
-    *("workers", "large", "many", "memory", "uploads"),
+    *("workers", "large", "many", "memory", "uploads", "overload"),
 ]
 
 

@@ -32,6 +32,10 @@ def form(sky: Sky) -> bytes:
     return b"".join([*pieces, f"{next(serials)}\r\n--{BOUNDARY}--\r\n".encode()])
 
 
+class Busy(SystemExit):
+    """A 503, which only a section that overloads the daemon catches."""
+
+
 class Client:
     """One connection, kept alive. Any answer but a success ends the benchmark."""
 
@@ -49,7 +53,8 @@ class Client:
         content = response.read()
         self._last_used = time.monotonic()
         if response.status >= 300:
-            raise SystemExit(f"{target}: {response.status} {content.decode()}")
+            refusal = Busy if response.status == 503 else SystemExit
+            raise refusal(f"{target}: {response.status} {content.decode()}")
         return content
 
     def upload(self, body: bytes, **query: object) -> Any:
@@ -96,6 +101,16 @@ class Daemon(Client):
             with suppress(psutil.NoSuchProcess):
                 total += process.memory_info().rss
         return total
+
+    def memory_file_bytes(self) -> int:
+        """Of the levels that it holds in memory files, which are not resident unless mapped."""
+        sizes = {}
+        for descriptor in Path(f"/proc/{self._process.pid}/fd").iterdir():
+            with suppress(OSError):
+                if descriptor.readlink().name.startswith("memfd:"):
+                    status = descriptor.stat()
+                    sizes[status.st_ino] = status.st_blocks * 512
+        return sum(sizes.values())
 
 
 def wait_for_port(log: IO[str]) -> int:
