@@ -6,12 +6,12 @@
 #include "tests/support/marked.h"
 #include "tests/support/sockets.h"
 
-// Minutes of drawing.
+// A billion samples, which keep a processor busy for much longer than these tests take.
 #define ENDLESS_PICTURE "GET /render?id=sky-0&width=8192&samples=16&probes=true HTTP/1.1\r\n\r\n"
 
 static int start_impatient_daemon(void **state) {
     Daemon *daemon = daemon_start("--client-timeout", "2", "--workers", "1", "--queue", "1",
-                                  "--max-samples", "1e10", NULL);
+                                  "--max-samples", "1e10", "--software", "true", NULL);
     marked_upload(daemon, 0, 0, 4);
     *state = daemon;
     return 0;
