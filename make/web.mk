@@ -18,7 +18,7 @@ check-web: web-tools
 	$(WEB_NODE) --test tests/web/*.test.js
 
 bench-web: web-tools
-	@$(WEB_NODE) tests/web/tools/drag-speed.js $(FACES)
+	@$(WEB_NODE) tests/web/tools/drag-speed.js
 
 page-picture: web-tools
 	@scripts/install-packages test

@@ -60,7 +60,7 @@ function faceCell(sky, face) {
 function findings({ corrections, broken_seams: seams }) {
   const items = [
     ...seams.map(({ between: [one, other], error }) => {
-      const text = `${one} and ${other} do not join: they differ by ${error.toFixed(1)} of 255`;
+      const text = `${one} and ${other} do not join (${Math.round(error)}/255 apart)`;
       return make('li', { className: 'broken' }, icon('alert'), text);
     }),
     ...corrections.map((text) => make('li', { className: 'corrected' }, icon('reset'), text)),
@@ -82,6 +82,7 @@ export class Cube {
   show(sky) {
     const image = make('img', { alt: 'The six faces, unfolded into a cross' });
     const faces = /** @type {Face[]} */ (Object.keys(NEIGHBOURS));
+    this.#figure.style.setProperty('--placeholder', sky.average_color);
     this.#figure.replaceChildren(image, ...faces.map((face) => faceCell(sky, face)));
     find('findings', HTMLElement).replaceChildren(...findings(sky));
     find('tab-cube', HTMLElement).dataset.mark =

@@ -14,8 +14,8 @@ const NEARBY = { rootMargin: '300px' };
 
 /** @param {Sky} sky */
 function badges(sky) {
-  const words = [sky.builtin && 'Built in', sky.hdr && 'HDR'].filter((word) => !!word);
-  const marks = words.map((word) => make('span', { className: 'glass' }, String(word)));
+  const words = [sky.builtin && 'Built in', sky.hdr && 'HDR'];
+  const marks = words.flatMap((word) => (word ? make('span', { className: 'glass' }, word) : []));
   if (sky.broken_seams.length > 0) {
     marks.push(make('span', { className: 'glass' }, icon('alert'), 'Seams'));
   }
