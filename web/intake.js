@@ -65,11 +65,13 @@ async function filesDropped(transfer) {
 /** @param {(files: Picked[]) => void} onFiles */
 function acceptDrops(onFiles) {
   const veil = find('drop-veil', HTMLElement);
-  addEventListener('dragover', (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    veil.hidden = false;
-  });
+  for (const type of /** @type {const} */ (['dragenter', 'dragover'])) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      veil.hidden = false;
+    });
+  }
   veil.addEventListener('dragleave', () => (veil.hidden = true));
   addEventListener('drop', (event) => {
     const transfer = event.dataTransfer;
