@@ -38,9 +38,10 @@ static bool admit(Call *call, const char *query_text, Error *error) {
     bool understood = route_find(call, error) && query_parse(call->query, query_text, error);
     if (!access_check(call, error) || !understood)
         return false;
-    const Field *const *tables = call->route->parameters;
+    // Browsers and health checks add parameters of their own to the public routes.
     return (!call->id || id_check(call->id, "id", error)) &&
-           (!tables[0] || query_check_names(call->query, tables, error));
+           (call->route->access == ACCESS_PUBLIC ||
+            query_check_names(call->query, call->route->parameters, error));
 }
 
 Call *api_begin(Api *api, const Request *request) {

@@ -8,29 +8,34 @@
 
 enum { WEBP_LARGEST_SIZE = 16383, ETAG_DIGITS = 32 };
 
-// Whether an Accept header names the type outright, with a weight above 0.
-static bool accepts(const char *header, const char *media_type) {
+// The weight that an Accept header gives the encoding by name, or 0.
+static double accept_weight(const char *header, Encoding encoding) {
     g_autofree char *lower = g_ascii_strdown(header ? header : "", -1);
-    char *entry = strstr(lower, media_type);
+    char *entry = strstr(lower, encoding_media_type(encoding));
     if (!entry)
-        return false;
+        return 0;
     *strchrnul(entry, ',') = '\0';
     const char *weight = strstr(entry, "q=");
-    return !weight || g_ascii_strtod(weight + 2, NULL) > 0;
+    return weight ? g_ascii_strtod(weight + 2, NULL) : 1;
+}
+
+// The encoding that the client weighs highest. A tie goes to WebP, and then to `usual`.
+static Encoding negotiate(const char *accept, Encoding usual, const View *view) {
+    Encoding best = usual;
+    if (!view_has_alpha(view) && accept_weight(accept, ENCODING_JPEG) > accept_weight(accept, best))
+        best = ENCODING_JPEG;
+    double webp = accept_weight(accept, ENCODING_WEBP);
+    return webp > 0 && webp >= accept_weight(accept, best) ? ENCODING_WEBP : best;
 }
 
 static void settle_format(const Call *call, Order *order) {
     Shot *shot = &order->shot;
-    const char *accept = call_header(call, "Accept");
-    Encoding plain = call->has_key ? ENCODING_JPEG : ENCODING_PNG;
+    Encoding usual = call->has_key ? ENCODING_JPEG : ENCODING_PNG;
     order->negotiated = shot->format == FORMAT_AUTO;
-    if (order->negotiated && accepts(accept, "image/webp"))
-        shot->format = ENCODING_WEBP;
-    else if (order->negotiated && accepts(accept, "image/jpeg") && !accepts(accept, "image/png") &&
-             !view_has_alpha(&shot->view))
-        shot->format = ENCODING_JPEG;
-    else if (order->negotiated || !shot->format_given)
-        shot->format = plain;
+    if (order->negotiated)
+        shot->format = negotiate(call_header(call, "Accept"), usual, &shot->view);
+    else if (!shot->format_given)
+        shot->format = usual;
 }
 
 static bool check_side(const View *view, int largest, ErrorCode code, const char *whose,
@@ -94,8 +99,11 @@ static bool apply_overrides(const Renderer *renderer, const Record *record, Orde
         material->property_count = 0; // they were for the other effect
 
     g_strlcpy(asked.effect, material->effect, sizeof asked.effect);
-    if (!renderer_check_material(renderer, &asked, error))
-        return fail(error, ERROR_BAD_PARAMETER, error->field, "%s", error->detail);
+    if (!renderer_check_material(renderer, &asked, error)) {
+        bool of_property = renderer_has_effect(renderer, asked.effect);
+        g_autofree char *name = g_strconcat(of_property ? PROPERTY_PREFIX : "", error->field, NULL);
+        return fail(error, ERROR_BAD_PARAMETER, name, "%s", error->detail);
+    }
     for (int i = 0; i < asked.property_count; i++)
         if (!material_set_property(material, &asked.properties[i], error))
             return false;

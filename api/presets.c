@@ -6,13 +6,19 @@
 #include "base/assets.h"
 #include "sky/material_fields.h"
 
+// A preset's properties are for its own effect, and go with it.
+static bool is_overruled(const Query *explicit, const cJSON *preset, const char *name) {
+    const char *effect = query_get(explicit, "effect"), *its_own = json_get_text(preset, "effect");
+    bool other_effect = effect && its_own && strcmp(effect, its_own) != 0;
+    return query_get(explicit, name) || shot_has_rival(explicit, name) ||
+           (other_effect && g_str_has_prefix(name, PROPERTY_PREFIX));
+}
+
 static void add_unless_overruled(Query *query, const Query *explicit, const cJSON *preset) {
     for (const cJSON *member = preset ? preset->child : NULL; member; member = member->next) {
-        if (query_get(explicit, member->string) || shot_rival(explicit, member->string))
-            continue;
         g_autofree char *text = field_text_of_json(member);
-        g_autofree char *printed = json_print(member); // for the message that refuses it
-        query_add(query, member->string, text ? text : printed);
+        if (!is_overruled(explicit, preset, member->string))
+            query_add(query, member->string, text);
     }
 }
 

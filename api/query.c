@@ -51,7 +51,7 @@ bool query_parse(Query *query, const char *text, Error *error) {
 
 const char *query_find(const Query *query, const char *name) {
     FOR_EACH_PARAMETER (parameter, query) {
-        if (strcmp(parameter->name, name) == 0)
+        if (g_ascii_strcasecmp(parameter->name, name) == 0)
             return parameter->value;
     }
     return NULL;
@@ -62,7 +62,7 @@ const char *query_get(const Query *query, const char *name) {
     return value && *value ? value : NULL;
 }
 
-static bool is_known(const Field *const *tables, const char *name) {
+bool query_knows(const Field *const *tables, const char *name) {
     for (; *tables; tables++)
         if (fields_find(*tables, name) ||
             (*tables == material_fields && g_str_has_prefix(name, PROPERTY_PREFIX)))
@@ -72,7 +72,11 @@ static bool is_known(const Field *const *tables, const char *name) {
 
 bool query_check_names(const Query *query, const Field *const *tables, Error *error) {
     FOR_EACH_PARAMETER (parameter, query) {
-        if (!is_known(tables, parameter->name))
+        if (!*tables)
+            return fail(error, ERROR_BAD_PARAMETER, parameter->name,
+                        "this route takes no parameters in its URL, so \"%.200s\" would be ignored",
+                        parameter->name);
+        if (!query_knows(tables, parameter->name))
             return fail(error, ERROR_BAD_PARAMETER, parameter->name,
                         "\"%.200s\" is not a parameter here; the nearest is \"%s\"",
                         parameter->name, fields_nearest(tables, parameter->name));

@@ -22,16 +22,19 @@ void query_add(Query *query, const char *name, const char *value);
 // repeated names.
 bool query_parse(Query *query, const char *text, Error *error);
 
-// The value, which may be empty, or NULL.
+// The value, which may be empty, or NULL. Letter case is ignored, as it is in a property's name.
 const char *query_find(const Query *query, const char *name);
 
 // The value, or NULL if there is none or it is empty, which means the default.
 const char *query_get(const Query *query, const char *name);
 
-// Refuses a name that is in none of the tables, whose list ends with NULL. Beside the material's
+// Whether the name is in one of the tables, whose list ends with NULL. Beside the material's
 // table, names may also start with PROPERTY_PREFIX.
-bool query_check_names(const Query *query, const Field *const *tables, Error *error);
+bool query_knows(const Field *const *tables, const char *name);
 #define PROPERTY_PREFIX "property."
+
+// Refuses a name that the tables do not know.
+bool query_check_names(const Query *query, const Field *const *tables, Error *error);
 
 // Sets every member in the table, to the query's value or else the default.
 bool query_read(const Query *query, const Field *table, void *target, Error *error);

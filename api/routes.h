@@ -24,7 +24,7 @@ typedef struct {
     const char *returns; // a schema of the OpenAPI document, media types, or NULL for no body
     Access access;
     BodyKind body;
-    const Field *parameters[5]; // the tables of its query; with none, it ignores the query
+    const Field *parameters[5]; // the tables of its query, which a public route ignores
 } Route;
 
 // Ended by a row with no method.

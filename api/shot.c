@@ -59,36 +59,63 @@ const Field shot_fields[] = {
     {0},
 };
 
-static const char *const rivals[][2] = {
-    {"fov", "hfov"},  {"proj", "fov"},  {"proj", "hfov"}, {"view", "yaw"},   {"view", "pitch"},
-    {"view", "roll"}, {"look", "view"}, {"look", "yaw"},  {"look", "pitch"},
+// Parameters that contradict each other. The second is blamed.
+static const struct {
+    const char *names[2], *why;
+} rivals[] = {
+    {{"fov", "hfov"}, "each sets the field of view"},
+    {{"proj", "fov"}, "the matrix sets the field of view"},
+    {{"proj", "hfov"}, "the matrix sets the field of view"},
+    {{"projection", "proj"}, "the matrix sets the projection"},
+    {{"view", "yaw"}, "the matrix aims the camera"},
+    {{"view", "pitch"}, "the matrix aims the camera"},
+    {{"view", "roll"}, "the matrix aims the camera"},
+    {{"look", "view"}, "each aims the camera"},
+    {{"look", "yaw"}, "each aims the camera"},
+    {{"look", "pitch"}, "each aims the camera"},
+    {{"frames", "format"}, "an animation is always a WebP"},
+    {{"duration", "format"}, "an animation is always a WebP"},
 };
 
-static bool is_given(const Query *query, const char *name) {
+// Values with which a parameter contradicts nothing.
+static const struct {
+    const char *name, *value;
+} agreeable[] = {
+    {"look", "none"},        {"projection", "perspective"},
+    {"projection", "ortho"}, {"format", "webp"},
+    {"format", "auto"},      {"frames", "1"},
+};
+
+static bool can_contradict(const Query *query, const char *name) {
     const char *value = query_get(query, name);
-    return value && (strcmp(name, "look") != 0 || g_ascii_strcasecmp(value, "none") != 0);
+    if (!value)
+        return false;
+    g_autofree char *bare = g_strstrip(g_strdup(value));
+    for (size_t i = 0; i < G_N_ELEMENTS(agreeable); i++)
+        if (strcmp(agreeable[i].name, name) == 0 &&
+            g_ascii_strcasecmp(agreeable[i].value, bare) == 0)
+            return false;
+    return true;
 }
 
-const char *shot_rival(const Query *query, const char *name) {
+bool shot_has_rival(const Query *query, const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
         for (int side = 0; side < 2; side++)
-            if (strcmp(rivals[i][side], name) == 0 && is_given(query, rivals[i][!side]))
-                return rivals[i][!side];
-    return NULL;
+            if (strcmp(rivals[i].names[side], name) == 0 &&
+                can_contradict(query, rivals[i].names[!side]))
+                return true;
+    return false;
 }
 
-static bool check_camera(const Query *query, const View *view, Error *error) {
-    FOR_EACH_PARAMETER (parameter, query) {
-        const char *rival = shot_rival(query, parameter->name);
-        if (rival && is_given(query, parameter->name))
-            return fail(error, ERROR_BAD_PARAMETER, rival,
-                        "%s and %s contradict each other; give one", parameter->name, rival);
+static bool check_rivals(const Query *query, Error *error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++) {
+        const char *const *names = rivals[i].names;
+        if (can_contradict(query, names[0]) && can_contradict(query, names[1]))
+            return fail(error, ERROR_BAD_PARAMETER, names[1],
+                        "%s and %s contradict each other, since %s; give one", names[0], names[1],
+                        rivals[i].why);
     }
-    if (view->proj.given && view->projection > PROJECTION_ORTHO)
-        return fail(error, ERROR_BAD_PARAMETER, "proj",
-                    "proj and projection=%s contradict each other; give one",
-                    query_get(query, "projection"));
-    return view_check(view, error);
+    return true;
 }
 
 static bool settle_animation(const Query *query, Shot *shot, Error *error) {
@@ -96,10 +123,6 @@ static bool settle_animation(const Query *query, Shot *shot, Error *error) {
         shot->frames = query_get(query, "duration") ? USUAL_FRAMES : 1;
     if (shot->frames == 1)
         return true;
-    if (shot->format_given && shot->format != ENCODING_WEBP && shot->format != FORMAT_AUTO)
-        return fail(error, ERROR_BAD_PARAMETER, "format",
-                    "frames and duration make an animated WebP, which contradicts format=%s",
-                    query_get(query, "format"));
     shot->format = ENCODING_WEBP;
     shot->format_given = true;
     return shot->duration * 1000 >= shot->frames ||
@@ -127,8 +150,9 @@ bool shot_read(const Query *query, Shot *shot, Error *error) {
     *shot = (Shot){.view.view.given = query_get(query, "view"),
                    .view.proj.given = query_get(query, "proj"),
                    .format_given = query_get(query, "format")};
-    return query_read(query, shot_fields, shot, error) && check_camera(query, &shot->view, error) &&
-           settle_animation(query, shot, error) && read_overrides(query, shot, error);
+    return query_read(query, shot_fields, shot, error) && check_rivals(query, error) &&
+           view_check(&shot->view, error) && settle_animation(query, shot, error) &&
+           read_overrides(query, shot, error);
 }
 
 static int whole_pixels(double pixels) {

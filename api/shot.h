@@ -31,8 +31,8 @@ extern const Field shot_fields[];
 // Reads a query whose preset is expanded, refusing values that are bad or contradict each other.
 bool shot_read(const Query *query, Shot *shot, Error *error);
 
-// A parameter of the query that cannot stand beside `name`, or NULL.
-const char *shot_rival(const Query *query, const char *name);
+// Whether the query has a parameter that `name` could contradict.
+bool shot_has_rival(const Query *query, const char *name);
 
 // Works out what was left of the size, keeping a default one within `largest`, and from it the
 // vertical field of view.

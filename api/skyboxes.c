@@ -1,6 +1,7 @@
 // The routes under /skyboxes.
 #include <string.h>
 
+#include "api/multipart.h"
 #include "api/upload.h"
 #include "base/log.h"
 
@@ -52,6 +53,9 @@ bool handle_delete_sky(Call *call, Error *error) {
 bool handle_put_material(Call *call, Error *error) {
     Material material;
     Record record;
+    if (multipart_is_form(call_header(call, "Content-Type")))
+        return fail(error, ERROR_BAD_MATERIAL, "material",
+                    "send the material's JSON as the whole body, not as a form");
     if (!material_read(call->api, call->body, &material, error) ||
         !library_set_material(call->api->library, call->id, &material, &record, error))
         return false;

@@ -42,16 +42,21 @@ bool material_read(const Api *api, Span span, Material *material, Error *error) 
     return parsed && renderer_check_material(library_renderer(api->library), material, error);
 }
 
-// Other fields of a form are passed over, but these were meant to change the picture.
-static bool check_text_field(const char *name, Error *error) {
-    if (fields_find(material_fields, name) || spelling_distance(name, "material") <= 2)
+// Other fields of a form are passed over, but these were meant to change the outcome.
+static bool check_text_field(const Call *call, const char *name, Error *error) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (material_has_key(name) || spelling_distance(name, "material") <= 2 ||
+        g_str_has_prefix(lower, "material[") || g_str_has_prefix(lower, "material."))
         return fail(error, ERROR_BAD_MATERIAL, name,
-                    "\"%s\" is not a part of an upload; send the material as JSON in a part named "
-                    "\"material\"",
+                    "\"%.200s\" is not a part of an upload; send the material as JSON in a part "
+                    "named \"material\"",
                     name);
-    if (fields_find(assemble_fields, name) || fields_find(select_fields, name))
-        return fail(error, ERROR_BAD_PARAMETER, name, "%s goes in the URL's query, not the form",
-                    name);
+    if (query_knows(call->route->parameters, lower))
+        return fail(error, ERROR_BAD_PARAMETER, name,
+                    "%.200s goes in the URL's query, not the form", name);
+    if (strcmp(lower, "id") == 0 && call->route->handler == handle_store_sky && !call->id)
+        return fail(error, ERROR_BAD_PARAMETER, name,
+                    "the id goes in the URL, as /skyboxes/ID, not in the form");
     return true;
 }
 
@@ -69,7 +74,7 @@ static bool take_part(Call *call, const FormPart *part, Upload *upload, GArray *
     UploadFile file = {part->field, part->filename, span};
     g_array_append_val(files, file);
     return (*part->filename && !g_str_has_suffix(part->filename, ".json")) ||
-           check_text_field(part->field, error);
+           check_text_field(call, part->field, error);
 }
 
 // A body that is no form is one file with no name.

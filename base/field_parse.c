@@ -125,26 +125,29 @@ bool field_parse(const Field *field, const char *text, void *target, Error *erro
     return parse_value(field, typed, (char *)target + field->offset) || refuse(field, text, error);
 }
 
-static bool append_scalar(GString *text, const cJSON *value) {
+// NULL for what is no string, number or boolean.
+static char *text_of_scalar(const cJSON *value) {
     if (cJSON_IsString(value))
-        g_string_append(text, value->valuestring);
-    else if (cJSON_IsNumber(value) && !isfinite(value->valuedouble))
-        g_string_append(text, "infinity");
-    else if (cJSON_IsNumber(value) || cJSON_IsBool(value)) {
-        g_autofree char *printed = json_print(value);
-        g_string_append(text, printed);
-    } else
-        return false;
-    return true;
+        return g_strdup(value->valuestring);
+    if (cJSON_IsNumber(value) && !isfinite(value->valuedouble))
+        return g_strdup("infinity");
+    return cJSON_IsNumber(value) || cJSON_IsBool(value) ? json_print(value) : NULL;
+}
+
+static char *text_of_list(const cJSON *list) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const cJSON *item = list->child; item; item = item->next) {
+        g_autofree char *piece = text_of_scalar(item);
+        if (!piece || strchr(piece, ',')) // "0,5" must not pass for two numbers
+            return NULL;
+        g_string_append_printf(text, "%s%s", piece, item->next ? "," : "");
+    }
+    return text->len ? g_strdup(text->str) : NULL;
 }
 
 char *field_text_of_json(const cJSON *value) {
-    GString *text = g_string_new(NULL);
-    bool plain = append_scalar(text, cJSON_IsArray(value) ? value->child : value);
-    if (cJSON_IsArray(value))
-        for (const cJSON *item = value->child; plain && (item = item->next);)
-            plain = append_scalar(g_string_append_c(text, ','), item);
-    return g_string_free(text, !plain);
+    char *text = cJSON_IsArray(value) ? text_of_list(value) : text_of_scalar(value);
+    return text ? text : json_print(value);
 }
 
 // {"w": 1, "x": 0, ...} as text in the order of `components`; the last of those may be left out.
@@ -156,16 +159,17 @@ static char *text_of_components(const char *components, const cJSON *object) {
         cJSON_AddItemToArray(ordered, cJSON_Duplicate(member, false));
     }
     bool all_used = cJSON_GetArraySize(ordered) == cJSON_GetArraySize(object);
-    return all_used ? field_text_of_json(ordered) : NULL;
+    return all_used ? text_of_list(ordered) : NULL;
 }
 
 bool field_parse_json(const Field *field, const cJSON *value, void *target, Error *error) {
     if (cJSON_IsNull(value))
         return true;
     g_autofree char *text = field->kind == FIELD_OBJECT ? json_print(value)
+                            : cJSON_IsArray(value)      ? text_of_list(value)
                             : field->components && cJSON_IsObject(value)
                                 ? text_of_components(field->components, value)
-                                : field_text_of_json(value);
+                                : text_of_scalar(value);
     if (text)
         return field_parse(field, text, target, error);
     g_autofree char *printed = json_print(value);

@@ -59,7 +59,8 @@ bool field_parse(const Field *field, const char *text, void *target, Error *erro
 // The same from JSON, where a number may be in quotes and null leaves the member alone.
 bool field_parse_json(const Field *field, const cJSON *value, void *target, Error *error);
 
-// A JSON scalar, or an array of them, as a user would type it: for g_free(). NULL for the rest.
+// A JSON scalar, or an array of them, as a user would type it, and anything else as JSON: for
+// g_free().
 char *field_text_of_json(const cJSON *value);
 
 cJSON *field_to_json(const Field *field, const void *target);

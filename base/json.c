@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static void report_position(const char *text, const char *at, const char *problem, Error *error) {
+static void report_position(const char *text, const char *at, const char *problem,
+                            const char *advice, Error *error) {
     int line = 1;
     const char *line_start = text;
     for (const char *c = text; c < at; c++) {
@@ -11,8 +12,8 @@ static void report_position(const char *text, const char *at, const char *proble
             line_start = c + 1;
         }
     }
-    error_set(error, ERROR_BAD_REQUEST, NULL, "%s at line %d, column %ld", problem, line,
-              g_utf8_pointer_to_offset(line_start, at) + 1);
+    error_set(error, ERROR_BAD_REQUEST, NULL, "%s at line %d, column %ld; %s", problem, line,
+              g_utf8_pointer_to_offset(line_start, at) + 1, advice);
 }
 
 // The first \u0000 or malformed \u escape, at which cJSON would cut its string short.
@@ -44,12 +45,18 @@ cJSON *json_parse(Bytes bytes, Error *error) {
     g_autofree char *text = g_strndup(bytes.size ? (const char *)bytes.data : "", bytes.size);
     const char *at;
     if (!g_utf8_validate_len(text, bytes.size, &at)) {
-        report_position(text, at, "JSON must be saved as UTF-8, and this is not", error);
+        report_position(text, at, "the JSON is not UTF-8", "save it in that encoding", error);
+        return NULL;
+    }
+    if (!text[strspn(text, " \t\r\n")]) {
+        error_set(error, ERROR_BAD_REQUEST, NULL, "the JSON is empty; {} is the least it can be");
         return NULL;
     }
     g_autoptr(cJSON) value = NULL;
     if ((at = find_cutting_escape(text)) || !(value = cJSON_ParseWithOpts(text, &at, true))) {
-        report_position(text, at, "the JSON is broken", error);
+        report_position(text, at, "the JSON is broken",
+                        "it takes straight double quotes, and no comments or trailing commas",
+                        error);
         return NULL;
     }
     const char *key = find_repeated_key(value);

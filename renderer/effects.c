@@ -1,8 +1,7 @@
 #include "renderer/effects.h"
 
-#include <math.h>
-
 #include "base/assets.h"
+#include "sky/material_fields.h"
 
 static const char BUILT_IN_FOLDER[] = "config/effects/", MANIFEST[] = "Effect.json";
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
@@ -36,29 +35,20 @@ static void effect_free(void *data) {
     g_free(effect);
 }
 
-static const Property *find_property(const Property *properties, int count, const char *name) {
-    for (int i = 0; i < count; i++)
-        if (g_ascii_strcasecmp(properties[i].name, name) == 0)
-            return &properties[i];
-    return NULL;
+// Like a material, a manifest may have its keys in any letter case and its numbers in quotes.
+static const char *get_text(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
 }
 
 static bool read_default(const cJSON *json, Property *property) {
     if (!json)
         return true;
-    bool is_list = cJSON_IsArray(json);
-    if ((is_list ? cJSON_GetArraySize(json) : 1) != property->count)
-        return false;
-    for (int i = 0; i < property->count; i++) {
-        property->values[i] = cJSON_GetNumberValue(is_list ? cJSON_GetArrayItem(json, i) : json);
-        if (!isfinite(property->values[i]))
-            return false;
-    }
-    return true;
+    g_autofree char *text = field_text_of_json(json);
+    return numbers_parse(text, property->values, property->count) == property->count;
 }
 
 static bool add_property(Effect *effect, const cJSON *json, Error *error) {
-    const char *key = json_get_text(json, "key"), *type = json_get_text(json, "type");
+    const char *key = get_text(json, "key"), *type = get_text(json, "type");
     if (effect->property_count == MAX_PROPERTIES)
         return fail(error, ERROR_INTERNAL, NULL, "it has more than %d properties", MAX_PROPERTIES);
     if (!key || strlen(key) >= MAX_NAME_BYTES ||
@@ -66,7 +56,7 @@ static bool add_property(Effect *effect, const cJSON *json, Error *error) {
         return fail(error, ERROR_INTERNAL, NULL,
                     "each property needs a \"key\" that is a GLSL name of under %d characters",
                     MAX_NAME_BYTES);
-    if (find_property(effect->properties, effect->property_count, key))
+    if (property_find(effect->properties, effect->property_count, key))
         return fail(error, ERROR_INTERNAL, NULL, "it has the property %s twice", key);
 
     Property *property = &effect->properties[effect->property_count++];
@@ -77,7 +67,7 @@ static bool add_property(Effect *effect, const cJSON *json, Error *error) {
     if (!property->count)
         return fail(error, ERROR_INTERNAL, NULL,
                     "the \"type\" of %s must be Float, Vector2, Vector3 or Vector4", key);
-    if (!read_default(json_get(json, "default"), property))
+    if (!read_default(cJSON_GetObjectItem(json, "default"), property))
         return fail(error, ERROR_INTERNAL, NULL,
                     "the \"default\" of %s must be a list of %d numbers", key, property->count);
     return true;
@@ -105,12 +95,12 @@ static bool read_effect(Effect *effect, const char *folder, FileReader *read, Er
     g_autoptr(cJSON) json = text ? json_parse(bytes_of_text(text), error) : NULL;
     if (!json)
         return false;
-    const cJSON *property;
-    cJSON_ArrayForEach (property, json_get(json, "shaderProperties"))
+    const cJSON *properties = cJSON_GetObjectItem(json, "shaderProperties"), *property;
+    cJSON_ArrayForEach (property, properties)
         if (!add_property(effect, property, error))
             return false;
 
-    const char *shader = json_get_text(cJSON_GetArrayItem(json_get(json, "passes"), 0), "ps");
+    const char *shader = get_text(cJSON_GetArrayItem(cJSON_GetObjectItem(json, "passes"), 0), "ps");
     if (!shader)
         return fail(error, ERROR_INTERNAL, NULL, "passes[0].ps must name its GLSL file");
     g_autofree char *shader_path = g_build_filename(folder, shader, NULL);
@@ -173,7 +163,7 @@ GTree *effects_load(const char *folder, Error *error) {
 
 const Property *effect_value(const Property *property, const Material *material) {
     const Property *given =
-        find_property(material->properties, material->property_count, property->name);
+        property_find(material->properties, material->property_count, property->name);
     return given && given->count == property->count ? given : property;
 }
 
@@ -182,7 +172,7 @@ static void append_name(GString *list, const char *name) {
 }
 
 static bool check_property(const Effect *effect, const Property *given, Error *error) {
-    const Property *known = find_property(effect->properties, effect->property_count, given->name);
+    const Property *known = property_find(effect->properties, effect->property_count, given->name);
     if (known)
         return known->count == given->count ||
                fail(error, ERROR_BAD_MATERIAL, given->name,

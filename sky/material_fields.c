@@ -1,7 +1,5 @@
 #include "sky/material_fields.h"
 
-#include <string.h>
-
 const Field material_fields[] = {
     {"tint", MEMBER(Material, tint), FIELD_COLOR, "0.5,0.5,0.5", .max = 10, .components = "rgba",
      .help = "Multiplies the colours; 0.5 is neutral."},
@@ -41,11 +39,17 @@ bool material_check(const Material *material, Error *error) {
                 "orientation is all zeros, which is no turn; x,y,z,w = 0,0,0,1 leaves the box be");
 }
 
+const Property *property_find(const Property *properties, int count, const char *name) {
+    for (int i = 0; i < count; i++)
+        if (g_ascii_strcasecmp(properties[i].name, name) == 0)
+            return &properties[i];
+    return NULL;
+}
+
 bool material_set_property(Material *material, const Property *property, Error *error) {
-    int index = 0;
-    while (index < material->property_count &&
-           strcmp(material->properties[index].name, property->name) != 0)
-        index++;
+    const Property *old =
+        property_find(material->properties, material->property_count, property->name);
+    int index = old ? (int)(old - material->properties) : material->property_count;
     if (index == MAX_PROPERTIES)
         return fail(error, ERROR_BAD_PARAMETER, property->name,
                     "%s is one property too many; a material has at most %d", property->name,
@@ -60,6 +64,9 @@ bool material_parse_property(Material *material, const char *name, const char *t
     if (!*name || g_strlcpy(property.name, name, sizeof property.name) >= sizeof property.name)
         return fail(error, ERROR_BAD_PARAMETER, name, "a property's name is 1 to %d bytes long",
                     MAX_NAME_BYTES - 1);
+    if (property_find(material->properties, material->property_count, name))
+        return fail(error, ERROR_BAD_PARAMETER, name, "the property %s is given twice; keep one",
+                    name);
     property.count = numbers_parse(text, property.values, G_N_ELEMENTS(property.values));
     bool fits_a_float = true;
     for (int i = 0; i < property.count; i++)

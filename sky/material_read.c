@@ -31,6 +31,10 @@ static const Field *find_field(const char *key) {
     return fields_find(material_fields, lower);
 }
 
+bool material_has_key(const char *key) {
+    return find_field(key) || same_key(key, "properties");
+}
+
 static bool refuse_key(const char *key, Error *error) {
     const char *nearest = fields_nearest((const Field *const[]){material_fields, NULL}, key);
     for (size_t i = 0; i < G_N_ELEMENTS(engine_keys) && *key == '_'; i++)
@@ -48,7 +52,8 @@ static bool read_properties(const cJSON *properties, Material *material, Error *
                     "properties must be an object, such as {\"_Height\": 0.2}");
     for (const cJSON *member = properties->child; member; member = member->next) {
         g_autofree char *text = field_text_of_json(member);
-        if (!material_parse_property(material, member->string, text ? text : "", error))
+        if (!cJSON_IsNull(member) &&
+            !material_parse_property(material, member->string, text, error))
             return false;
     }
     return true;
@@ -108,8 +113,7 @@ static bool read_object(const cJSON *json, Material *material, Error *error) {
     if (list && !read_shader_properties(&reading, list, error))
         return false;
     for (const cJSON *member = json->child; member; member = member->next) {
-        bool effect_section =
-            list && !find_field(member->string) && !same_key(member->string, "properties");
+        bool effect_section = list && !material_has_key(member->string);
         if (!effect_section && !read_key(&reading, member->string, member, error))
             return false;
     }

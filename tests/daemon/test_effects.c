@@ -14,7 +14,7 @@ static int setup(void **state) {
         effects, "mirror/Effect.json",
         "{\"shaderProperties\": ["
         "{\"key\": \"_Flip\", \"type\": \"Vector3\", \"default\": [1, -1, 1]},"
-        "{\"key\": \"frame\", \"type\": \"Float\", \"default\": [1]}],"
+        "{\"key\": \"frame\", \"type\": \"Float\", \"Default\": \"1\"}],"
         "\"textures\": [], \"passes\": [{\"vs\": \"unused\", \"ps\": \"./mirror.glsl\"}]}");
     folder_write(effects, "mirror/mirror.glsl",
                  "\xEF\xBB\xBFuniform vec3 _Flip;\r\n"
@@ -88,6 +88,14 @@ static void the_examples_do_what_their_page_says(void **state) {
                  grey_gradient);
 }
 
+static void a_query_overrides_a_stored_property_in_any_letter_case(void **state) {
+    upload_sky(*state, "misty", smooth_sky, SMOOTH_FACE_SIZE,
+               "{\"effect\": \"fog\", \"properties\": {\"Height\": 0.9, \"color\": null}}");
+    check_same_picture(
+        http_get(*state, "/render?id=misty&width=32&property.height=0.1"),
+        http_get(*state, "/render?id=smooth&width=32&effect=fog&property.height=0.1"));
+}
+
 static void they_are_listed_by_name_with_their_properties(void **state) {
     g_auto(Response) response = http_get(*state, "/effects");
     const cJSON *list =
@@ -104,9 +112,9 @@ static void wrong_names_and_lengths_are_refused(void **state) {
     check_problem(http_get(*state, "/render?effect=haze"), 400, "bad_parameter", "effect",
                   "fog, gradient");
     check_problem(http_get(*state, "/render?effect=fog&property.colour=1,0,0"), 400,
-                  "bad_parameter", NULL, "color, height, density");
+                  "bad_parameter", "property.colour", "color, height, density");
     check_problem(http_get(*state, "/render?effect=fog&property.color=1,0"), 400, "bad_parameter",
-                  NULL, "takes 3 numbers, not 2");
+                  "property.color", "takes 3 numbers, not 2");
 }
 
 int main(void) {
@@ -115,6 +123,7 @@ int main(void) {
         cmocka_unit_test(an_effect_may_look_anywhere_in_either_colour_space),
         cmocka_unit_test(properties_hold_for_one_picture_only),
         cmocka_unit_test(the_examples_do_what_their_page_says),
+        cmocka_unit_test(a_query_overrides_a_stored_property_in_any_letter_case),
         cmocka_unit_test(they_are_listed_by_name_with_their_properties),
         cmocka_unit_test(wrong_names_and_lengths_are_refused),
     };

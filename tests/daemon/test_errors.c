@@ -69,11 +69,34 @@ static void materials_must_be_understood(void **state) {
     check_upload(*state, form.parts, 7, 400, "bad_material", "tnit", "tint");
     form.parts[6].bytes = bytes_of_text("{\"effect\": \"sepia\"}");
     check_upload(*state, form.parts, 7, 400, "bad_material", "effect", "sepia");
-    form.parts[6] = (Part){"exposure", NULL, bytes_of_text("2")};
-    check_upload(*state, form.parts, 7, 400, "bad_material", "exposure", "\"material\"");
     g_autofree char *spaces = g_strnfill(64 * 1024 + 1, ' ');
     form.parts[6] = (Part){"material", NULL, bytes_of_text(spaces)};
     check_upload(*state, form.parts, 7, 413, "too_large", "material", "64 KiB");
+}
+
+static void settings_in_the_wrong_place_are_not_ignored(void **state) {
+    const char *const fields[][4] = {
+        {"/skyboxes/kept", "exposure", "bad_material", "\"material\""},
+        {"/skyboxes/kept", "_Exposure", "bad_material", "\"material\""},
+        {"/skyboxes/kept", "material[exposure]", "bad_material", "\"material\""},
+        {"/skyboxes/kept", "Repair", "bad_parameter", "query"},
+        {"/skyboxes", "id", "bad_parameter", "/skyboxes/ID"},
+        {"/render", "yaw", "bad_parameter", "query"},
+        {"/packs?prefix=a", "prefix", "bad_parameter", "query"},
+    };
+    g_auto(SkyForm) form = sky_form(smooth_sky, 8);
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        form.parts[6] = (Part){fields[i][1], NULL, bytes_of_text("2")};
+        check_problem(http_post_parts(*state, fields[i][0], form.parts, 7), 400, fields[i][2],
+                      fields[i][1], fields[i][3]);
+    }
+    check_problem(http_request(*state, "POST", "/skyboxes/kept/links?max_size=9", NULL, (Bytes){0}),
+                  400, "bad_parameter", "max_size", "no parameters");
+    check_status(http_get(*state, "/healthz?from=balancer"), 200);
+    const char *const as_form[] = {"Content-Type: multipart/form-data; boundary=B", NULL};
+    check_problem(
+        http_request(*state, "PUT", "/skyboxes/kept/material", as_form, bytes_of_text("--B--")),
+        400, "bad_material", "material", "not as a form");
 }
 
 static void bodies_must_be_whole_and_within_the_limit(void **state) {
@@ -136,6 +159,7 @@ static void parameters_are_refused_by_name(void **state) {
         {"frames=4&format=png", "format", "WebP"},
         {"effect=sepia", "effect", "sepia"},
         {"property._Fog=x", "property._Fog", "1 to 4 numbers"},
+        {"effect=fog&property.height=1&property.Height=2", "property.Height", "twice"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         check_problem(http_get(*state, "/render?%s", cases[i][0]), 400, "bad_parameter",
@@ -166,6 +190,7 @@ int main(void) {
         cmocka_unit_test(faces_must_be_whole_pictures),
         cmocka_unit_test(one_picture_must_have_a_known_shape),
         cmocka_unit_test(materials_must_be_understood),
+        cmocka_unit_test(settings_in_the_wrong_place_are_not_ignored),
         cmocka_unit_test(bodies_must_be_whole_and_within_the_limit),
         cmocka_unit_test(paths_must_be_routes),
         cmocka_unit_test(parameters_are_refused_by_name),

@@ -72,6 +72,13 @@ static void a_clear_outline_is_smooth_and_has_no_dark_fringe(void **state) {
     assert_in_range(partial, 150, 260); // a ring one pixel wide
 }
 
+// JPEG has no alpha, so the outline must be in the colours.
+static void a_jpeg_outline_is_smooth_too(void **state) {
+    const char *ball = "id=white&projection=ball&width=64";
+    check_alike(render(*state, "%s&format=jpeg&quality=100", ball),
+                render(*state, "%s&background=000000", ball), 45, "a JPEG ball");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equirect_matches_arithmetic),
@@ -81,6 +88,7 @@ int main(void) {
         cmocka_unit_test(one_side_keeps_the_natural_shape),
         cmocka_unit_test(outside_is_the_background),
         cmocka_unit_test(a_clear_outline_is_smooth_and_has_no_dark_fringe),
+        cmocka_unit_test(a_jpeg_outline_is_smooth_too),
     };
     return cmocka_run_group_tests(tests, smooth_daemon_setup, daemon_teardown);
 }

@@ -5,8 +5,11 @@
 #include "tests/support/daemon.h"
 
 static int start_with_a_sky(void **state) {
-    *state =
-        daemon_start("--max-age=600", "--presets={\"tile\": {\"width\": 48, \"hfov\": 90}}", NULL);
+    *state = daemon_start("--max-age=600",
+                          "--presets={\"tile\": {\"width\": 48, \"hfov\": 90},"
+                          "\"spin\": {\"width\": 16, \"frames\": 2, \"duration\": 1},"
+                          "\"mist\": {\"width\": 16, \"effect\": \"fog\", \"property.height\": 1}}",
+                          NULL);
     upload_sky(*state, "default", smooth_sky, 64, "{\"exposure\": 0.9}");
     return 0;
 }
@@ -52,6 +55,11 @@ static void two_ways_to_say_it_give_one_picture(void **state) {
         {"preset=tile&fov=40", "width=48&fov=40"},
         {"preset=godot&yaw=10", "width=256&yaw=10"},
         {"preset=godot", "width=256&look=best"},
+        {"preset=fab&width=16&height=16&frames=2", "width=16&look=best&quality=90&frames=2"},
+        {"preset=spin&format=png", "width=16"},
+        {"preset=spin&format=webp", "width=16&frames=2&duration=1"},
+        {"preset=mist&effect=skybox", "width=16"},
+        {"preset=mist&property.Height=0.2", "width=16&effect=fog&property.height=0.2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
         check_same_picture(http_get(*state, "/render?%s", pairs[i][0]),
@@ -62,7 +70,9 @@ static void auto_follows_the_accept_header(void **state) {
     const char *const cases[][2] = {
         {"Accept: image/avif,image/webp,*/*;q=0.8", "image/webp"},
         {"Accept: image/webp;q=0, image/png", "image/png"},
-        {"Accept: image/jpeg", "image/jpeg"},
+        {"Accept: image/webp;q=0.1, image/png", "image/png"},
+        {"Accept: image/jpeg, image/png;q=0.5", "image/jpeg"},
+        {"Accept: image/jpeg, image/png", "image/png"},
         {"Accept: */*", "image/png"},
     };
     g_auto(Picture) exact = render(*state, "width=64");
@@ -132,7 +142,7 @@ static void head_gives_the_headers_alone(void **state) {
 
 static void presets_and_latencies_are_listed(void **state) {
     g_auto(Response) presets = http_get(*state, "/presets");
-    assert_int_equal(cJSON_GetArraySize(json_get(presets.json, "presets")), 9);
+    assert_int_equal(cJSON_GetArraySize(json_get(presets.json, "presets")), 11);
     check_contains((char *)presets.body.data, "{\"name\":\"tile\",\"width\":48,\"hfov\":90}");
     const char *calls = "skyboxd_request_seconds_count{method=\"GET\",route=\"/render\"}";
     assert_true(daemon_metric(*state, calls) > 10);

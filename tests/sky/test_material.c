@@ -64,7 +64,8 @@ static void bad_materials_name_the_cause(void **state) {
     const struct {
         const char *text, *field, *words;
     } cases[] = {
-        {"", "material", "line 1, column 1"},
+        {" \n", "material", "empty"},
+        {"{\"exposure\": 1,}", "material", "trailing commas"},
         {"{\n  \"exposure\": 1,\n  oops}", "material", "line 3"},
         {"{} {}", "material", "line 1, column 4"},
         {"\xFF\xFE{", "material", "UTF-8"},
@@ -87,6 +88,8 @@ static void bad_materials_name_the_cause(void **state) {
         {"{\"_Rotation\": 90}", "_Rotation", "radians"},
         {"{\"filter\": \"cubic\"}", "filter", "linear, nearest"},
         {"{\"properties\": {\"_A\": [1, 2, 3, 4, 5]}}", "_A", "1 to 4 numbers"},
+        {"{\"properties\": {\"_A\": 1, \"_a\": 2}}", "_a", "twice"},
+        {"{\"tint\": [1, \"0,5\", 1]}", "tint", "a colour"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Material material;
