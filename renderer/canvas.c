@@ -18,9 +18,9 @@ struct Canvas {
     Buffer rows;
 };
 
-Canvas *canvas_new(void) {
+Canvas *canvas_new(int workers) {
     Canvas *canvas = g_new0(Canvas, 1);
-    canvas->programs = programs_new();
+    canvas->programs = programs_new(workers);
     glGenVertexArrays(1, &canvas->vertices);
     glBindVertexArray(canvas->vertices);
     glGenBuffers(1, &canvas->frame);

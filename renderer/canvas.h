@@ -13,7 +13,8 @@ typedef struct {
     const Irradiance *irradiance; // if the plan has probes
 } Scene;
 
-Canvas *canvas_new(void);
+// `workers` is how many canvases there will be, which divide the memory for programs.
+Canvas *canvas_new(int workers);
 void canvas_free(Canvas *canvas);
 
 // How many rows of this picture to draw at a time.

@@ -1,9 +1,12 @@
 #include "renderer/programs.h"
 
+#include <malloc.h>
+
 #include "base/assets.h"
 
-// Visitors choose the variants, which are thousands and take megabytes each.
-enum { MOST_PROGRAMS = 16 };
+// Visitors choose the variants, which are thousands and take up to 9 MB each, so the contexts
+// divide a number of them. Each needs a few, though: a picture with probes alone uses three.
+enum { PROGRAMS_IN_ALL = 20, LEAST_PROGRAMS = 6 };
 
 enum { MOST_SHADERS = 3 };
 
@@ -40,6 +43,7 @@ typedef struct {
 
 struct Programs {
     GQueue pictures; // most recently used first
+    unsigned most_pictures;
     GLuint release;
 };
 
@@ -50,8 +54,10 @@ static void program_free(void *data) {
     g_free(program);
 }
 
-Programs *programs_new(void) {
-    return g_new0(Programs, 1);
+Programs *programs_new(int contexts) {
+    Programs *programs = g_new0(Programs, 1);
+    programs->most_pictures = MAX(PROGRAMS_IN_ALL / contexts, LEAST_PROGRAMS);
+    return programs;
 }
 
 void programs_free(Programs *programs) {
@@ -157,8 +163,9 @@ GLuint programs_picture(Programs *programs, const Variant *variant, Error *error
         return 0;
     wanted.defines = g_steal_pointer(&defines);
     g_queue_push_head(&programs->pictures, g_memdup2(&wanted, sizeof wanted));
-    if (programs->pictures.length > MOST_PROGRAMS)
+    if (programs->pictures.length > programs->most_pictures)
         program_free(g_queue_pop_tail(&programs->pictures));
+    malloc_trim(0); // compiling leaves megabytes of holes in the heap
     return wanted.name;
 }
 

@@ -22,7 +22,8 @@ typedef struct {
 // The programs of one context. A program holds its uniforms' values, so contexts share none.
 typedef struct Programs Programs;
 
-Programs *programs_new(void);
+// The more contexts there are, the fewer programs each keeps.
+Programs *programs_new(int contexts);
 void programs_free(Programs *programs);
 
 // These compile it the first time, and give 0 with the compiler's message if that fails.

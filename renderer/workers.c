@@ -35,7 +35,7 @@ struct Workers {
     GQueue tasks;
     GQueue idle; // the last to work is the first woken, since its processor's cache is warm
     bool stopping;
-    int count;
+    int wanted, count; // the same, once all have started
     Worker all[];
 };
 
@@ -125,7 +125,7 @@ static void *run_worker(void *argument) {
         sem_post(&worker->first->finished);
         return NULL;
     }
-    Canvas *canvas = canvas_new();
+    Canvas *canvas = canvas_new(worker->workers->wanted);
     work_on(worker, canvas, worker->first);
     worker->first = NULL;
     for (Task *task; wait_for_work(worker, &task);) {
@@ -156,6 +156,7 @@ static bool start_worker(Workers *workers, Step *prepare, void *job, Error *erro
 Workers *workers_start(Egl *egl, int count, Step *prepare, void *job, Error *error) {
     Workers *workers = g_malloc0(sizeof *workers + count * sizeof(Worker));
     workers->egl = egl;
+    workers->wanted = count;
     pthread_mutex_init(&workers->lock, NULL);
     while (workers->count < count) {
         if (!start_worker(workers, prepare, job, error)) {
