@@ -14,6 +14,7 @@ tests/web/node_modules/.package-lock.json: tests/web/package-lock.json
 
 check-web: web-tools
 	$(WEB_TOOLS)/eslint --config tests/web/eslint.config.js --max-warnings 0 web tests/web
+	$(WEB_TOOLS)/prettier --single-quote --print-width 100 --check "{web,tests/web}/**/*.js"
 	$(WEB_TOOLS)/tsc --project tests/web
 	$(WEB_NODE) --test tests/web/*.test.js
 

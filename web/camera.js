@@ -62,7 +62,9 @@ export function without(view, ...names) {
  * @param {number} factor
  */
 function widened(degrees, factor) {
-  return (2 * Math.atan(Math.tan((degrees * RADIANS_PER_DEGREE) / 2) * factor)) / RADIANS_PER_DEGREE;
+  return (
+    (2 * Math.atan(Math.tan((degrees * RADIANS_PER_DEGREE) / 2) * factor)) / RADIANS_PER_DEGREE
+  );
 }
 
 /**

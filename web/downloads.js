@@ -51,12 +51,19 @@ function downloadOnClick(button, suffix, parameters) {
 function presetButton({ name, width, height }) {
   const size = width && height ? `${width} × ${height}` : '';
   const label = make('span', {}, make('strong', {}, name), make('small', {}, size));
-  return make('button', { className: 'preset', title: `Download ${name}` }, label, icon('download'));
+  return make(
+    'button',
+    { className: 'preset', title: `Download ${name}` },
+    label,
+    icon('download'),
+  );
 }
 
 /** @param {() => Parameters} currentView */
 export async function offerDownloads(currentView) {
-  downloadOnClick(find('download-view', HTMLButtonElement), 'view', () => atFullSize(currentView()));
+  downloadOnClick(find('download-view', HTMLButtonElement), 'view', () =>
+    atFullSize(currentView()),
+  );
   const asSeen = find('framing-as-seen', HTMLInputElement);
   const framed = () =>
     asSeen.checked ? currentView() : without(currentView(), 'yaw', 'pitch', 'fov', 'projection');

@@ -112,7 +112,9 @@ export class Gallery {
   #count() {
     const stored = [...this.#cards.values()].filter(({ sky }) => !sky.builtin).length;
     const count = this.#after === null ? counted(stored, 'sky', 'skies') : `${stored} and more`;
-    find('count', HTMLElement).textContent = stored ? count : 'None stored yet. These are built in.';
+    find('count', HTMLElement).textContent = stored
+      ? count
+      : 'None stored yet. These are built in.';
   }
 
   /** @param {Sky} sky */

@@ -22,11 +22,14 @@ pageTest('a material is seen at once, saved, and in a preset', async (page, daem
   await page.getByRole('tab', { name: 'Adjust' }).press('ArrowRight');
   const [download] = await Promise.all([page.waitForEvent('download'), page.click('text=godot')]);
   assert.equal(download.suggestedFilename(), 'lake-godot.png');
-  assert.ok(readFileSync(await download.path()).equals(await daemon.picture('id=lake&preset=godot')));
+  assert.ok(
+    readFileSync(await download.path()).equals(await daemon.picture('id=lake&preset=godot')),
+  );
 });
 
 pageTest('the gallery loads as it is scrolled, and deletes', async (page, daemon) => {
-  for (let number = 10; number < 70; number++) await storePanorama(daemon, `s${number}`, 'width=32');
+  for (let number = 10; number < 70; number++)
+    await storePanorama(daemon, `s${number}`, 'width=32');
   await page.goto(daemon.url);
   await showing(page, 's10');
   assert.equal(await page.locator('.card').count(), 48);
@@ -44,7 +47,10 @@ async function tokenTest(page, daemon) {
   const urls = [];
   page.on('request', (request) => urls.push(request.url()));
   await page.goto(daemon.url);
-  for (const [guess, outcome] of [['wrong', "not the server's token"], [token, 'None stored']]) {
+  for (const [guess, outcome] of [
+    ['wrong', "not the server's token"],
+    [token, 'None stored'],
+  ]) {
     await page.getByPlaceholder('Token').fill(guess);
     await page.keyboard.press('Enter');
     await page.getByText(outcome).waitFor();
@@ -83,4 +89,18 @@ async function phoneTest(page, daemon) {
 }
 pageTest('a phone gets one column that fits', phoneTest, {
   device: { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true },
+});
+
+pageTest('the page works behind a path prefix', async (page, daemon) => {
+  const prefix = `${daemon.url}/skies/`;
+  const strays = [];
+  await page.route(`${daemon.url}/**`, (route) => {
+    const url = route.request().url();
+    if (!url.startsWith(prefix)) strays.push(url);
+    return route.continue({ url: url.replace('/skies/', '/') });
+  });
+  await page.goto(prefix);
+  await showing(page, 'default');
+  assert.ok((await page.inputValue('#view-url')).startsWith(`${prefix}render?`));
+  assert.deepEqual(strays, []);
 });

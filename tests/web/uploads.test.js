@@ -31,7 +31,11 @@ pageTest('a zip takes the place of the built-in skies', async (page, daemon) => 
   await writeFaces(daemon, 'faces');
   execFileSync('zip', ['-qr', 'Été 2.zip', 'faces'], { cwd: daemon.scratch });
   await open(page, daemon);
-  assert.deepEqual(await page.locator('.card-name').allInnerTexts(), ['default', 'compass', 'white']);
+  assert.deepEqual(await page.locator('.card-name').allInnerTexts(), [
+    'default',
+    'compass',
+    'white',
+  ]);
   await drop(page, join(daemon.scratch, 'Été 2.zip'));
   await showing(page, 'Ete-2');
   assert.deepEqual(await page.locator('.card-name').allInnerTexts(), ['Ete-2']);

@@ -16,7 +16,8 @@ function makeKey(seconds, size) {
 async function spreadFingers(page, from, to) {
   const session = await page.context().newCDPSession(page);
   const fingers = (gap) => [-1, 1].map((side, id) => ({ id, x: 400 + (side * gap) / 2, y: 300 }));
-  const touch = (type, touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
+  const touch = (type, touchPoints) =>
+    session.send('Input.dispatchTouchEvent', { type, touchPoints });
   await touch('touchStart', fingers(from));
   await touch('touchMove', fingers(to));
   await touch('touchEnd', []);
@@ -62,7 +63,9 @@ async function embeddingTest(page, daemon) {
   await drag(page, 50, 0);
   await page.frames()[1].getByText('this preview link has expired').waitFor();
 }
-pageTest("a shop's iframe keeps to its key, and says when it has expired", embeddingTest, { token });
+pageTest("a shop's iframe keeps to its key, and says when it has expired", embeddingTest, {
+  token,
+});
 
 pageTest("a wrong parameter is refused in the server's words, as text", async (page, daemon) => {
   await page.goto(`${daemon.url}/view?preset=${encodeURIComponent('"><b>')}`);

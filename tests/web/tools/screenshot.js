@@ -13,7 +13,7 @@ const SKIES = {
 };
 
 // A palette keeps the file small.
-const TO_PALETTE = 'split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4';
+const TO_PALETTE = 'split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=2';
 
 const daemon = await startDaemon();
 const browser = await startBrowser();
@@ -23,7 +23,9 @@ try {
   const page = await browser.newPage({ viewport, colorScheme: 'dark', reducedMotion: 'reduce' });
   await page.goto(daemon.url);
   await showing(page, 'clear-noon');
-  await page.waitForFunction(() => [...document.querySelectorAll('.card img')].every((image) => image.naturalWidth));
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll('.card img')].every((image) => image.naturalWidth),
+  );
   execFileSync('ffmpeg', ['-v', 'error', '-y', '-i', '-', '-vf', TO_PALETTE, process.argv[2]], {
     input: await page.screenshot(),
   });
