@@ -22,5 +22,4 @@ bench-web: web-tools
 	@$(WEB_NODE) tests/web/tools/drag-speed.js
 
 page-picture: web-tools
-	@scripts/install-packages test
-	@$(WEB_NODE) tests/web/tools/screenshot.js docs/pictures/page.png
+	@$(WEB_NODE) tests/web/tools/screenshot.js docs/pictures/page.jpg

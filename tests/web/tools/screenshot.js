@@ -1,5 +1,4 @@
 // screenshot.js FILE: the README's picture of the page, with skies made from the built-in one.
-import { execFileSync } from 'node:child_process';
 import { showing, startBrowser } from '../support/browser.js';
 import { startDaemon } from '../support/daemon.js';
 import { storePanorama } from '../support/skies.js';
@@ -12,9 +11,6 @@ const SKIES = {
   night: 'width=1024&tint=0.12,0.16,0.3',
 };
 
-// A palette keeps the file small.
-const TO_PALETTE = 'split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=2';
-
 const daemon = await startDaemon();
 const browser = await startBrowser();
 try {
@@ -26,9 +22,7 @@ try {
   await page.waitForFunction(() =>
     [...document.querySelectorAll('.card img')].every((image) => image.naturalWidth),
   );
-  execFileSync('ffmpeg', ['-v', 'error', '-y', '-i', '-', '-vf', TO_PALETTE, process.argv[2]], {
-    input: await page.screenshot(),
-  });
+  await page.screenshot({ path: process.argv[2], quality: 93 });
 } finally {
   await browser.close();
   await daemon.stop();
