@@ -60,15 +60,23 @@ static bool settle_faces(const Draft *draft, Seams *seams, Fit *fit, int *chosen
     return true;
 }
 
-static bool settle_cells(Draft *draft, const Image *image, Seams *seams, Fit *fit, int *chosen,
-                         Error *error) {
-    const AssembleOptions *options = &draft->source->options;
+static bool match_cells(Draft *draft, const Image *image, Seams *seams, Fit *fit, int *chosen,
+                        Likeness *likeness, Error *error) {
     bool on_plain_canvas;
     if (!canvas_study(draft, image, &on_plain_canvas, error))
         return false;
     *fit = search_from_proposals(seams, draft->proposals, draft->proposal_count, chosen);
-    if (options->layout == LAYOUT_AUTO && !on_plain_canvas &&
-        canvas_is_photograph(draft, seams, fit)) {
+    *likeness = on_plain_canvas ? LIKE_A_SKY : canvas_likeness(draft, seams, fit);
+    return true;
+}
+
+static bool settle_cells(Draft *draft, const Image *image, Seams *seams, Fit *fit, int *chosen,
+                         Error *error) {
+    const AssembleOptions *options = &draft->source->options;
+    Likeness likeness;
+    if (!match_cells(draft, image, seams, fit, chosen, &likeness, error))
+        return false;
+    if (options->layout == LAYOUT_AUTO && likeness == LIKE_A_PHOTOGRAPH) {
         g_autofree char *reason = g_strdup_printf(
             " and seems to be an ordinary picture, not six faces (layout=%s overrules that)",
             layout_names[draft->layout]);
@@ -77,6 +85,20 @@ static bool settle_cells(Draft *draft, const Image *image, Seams *seams, Fit *fi
     if (options->arrange == ARRANGE_NAMES)
         *fit = draft->proposals[*chosen = 0];
     return true;
+}
+
+Likeness sky_examine(const SkySource *source) {
+    Draft draft;
+    Error error;
+    g_auto(Loaded) loaded = {0};
+    if (!make_draft(source, &draft, &error) || !draft_has_a_cameras_shape(&draft) ||
+        !load_tiles(&draft, NULL, &(Cube){0}, &loaded, &error))
+        return LIKE_EITHER;
+    g_autoptr(Seams) seams =
+        seams_measure(loaded.tiles, draft.tile_count, draft.face_size, draft.hdr);
+    Likeness likeness;
+    bool cut = match_cells(&draft, &loaded.image, seams, &(Fit){0}, &(int){0}, &likeness, &error);
+    return cut ? likeness : LIKE_A_SKY; // one with margins, whose refusal should be seen
 }
 
 static bool settle(Draft *draft, const Loaded *loaded, Fit *fit, Findings *findings, Error *error) {
@@ -105,6 +127,29 @@ static Arrangement arrangement_of(const Draft *draft, const Fit *fit) {
     return arrangement;
 }
 
+// Dim light is kept down to 6e-8, so an HDR picture with none holds only zeros, NaN or the like.
+static bool check_has_light(const Cube *cube, Error *error) {
+    float light[4];
+    for (size_t i = 0; cube->hdr && i < cube_bytes(cube->size) / sizeof(Texel); i++) {
+        texels_to_light(cube->texels + i, 1, true, light);
+        if (light[0] + light[1] + light[2] > 0)
+            return true;
+    }
+    return !cube->hdr ||
+           fail(error, ERROR_BAD_IMAGE, NULL,
+                "the sky holds no light: every value in it is 0, negative or NaN; export it again");
+}
+
+static bool fill_cube(const Draft *draft, const Loaded *loaded, const Fit *fit, const Cube *cube,
+                      Error *error) {
+    if (draft->layout == LAYOUT_EQUIRECT)
+        return panorama_to_cube(&loaded->image, cube, error);
+    tiles_place(loaded->tiles, fit, cube);
+    if (draft->tiles[fit->faces[FACE_DOWN].tile].file < 0)
+        repair_fill_down(cube);
+    return true;
+}
+
 bool sky_assemble(const SkySource *source, BlockDecoder *blocks, const Cube *cube,
                   Arrangement *arrangement, Findings *findings, Error *error) {
     *findings = (Findings){0};
@@ -122,10 +167,5 @@ bool sky_assemble(const SkySource *source, BlockDecoder *blocks, const Cube *cub
     if (!panorama && !source->decided && !settle(&draft, &loaded, &fit, findings, error))
         return false;
     *arrangement = arrangement_of(&draft, &fit);
-    if (panorama)
-        return panorama_to_cube(&loaded.image, cube, error);
-    tiles_place(loaded.tiles, &fit, cube);
-    if (arrangement->faces[FACE_DOWN].file < 0)
-        repair_fill_down(cube);
-    return true;
+    return fill_cube(&draft, &loaded, &fit, cube, error) && check_has_light(cube, error);
 }

@@ -24,8 +24,8 @@ typedef struct {
     const SkyFile *files;
     int file_count;
     AssembleOptions options;
-    const Arrangement
-        *decided; // one from a record, to follow whatever names and limits say; or NULL
+    // One from a record, to follow whatever names and limits say; or NULL.
+    const Arrangement *decided;
 } SkySource;
 
 // What the headers alone tell.
@@ -42,3 +42,9 @@ bool sky_plan(const SkySource *source, SkyPlan *plan, Error *error);
 // Decodes and arranges the files into `cube`, whose size and kind are the plan's.
 bool sky_assemble(const SkySource *source, BlockDecoder *blocks, const Cube *cube,
                   Arrangement *arrangement, Findings *findings, Error *error);
+
+// What the texels say of one image in the shape of a cross or sheet, which is a camera's too.
+typedef enum { LIKE_EITHER, LIKE_A_SKY, LIKE_A_PHOTOGRAPH } Likeness;
+
+// Decodes such an image, which must need no BlockDecoder. It takes the plan's working bytes.
+Likeness sky_examine(const SkySource *source);

@@ -1,6 +1,7 @@
 #include "sky/names.h"
 
 #include <glib.h>
+#include <pthread.h>
 #include <string.h>
 
 enum { MAX_NAME = 255, MAX_READINGS = 12, MAX_NUMBER = 6 };
@@ -19,12 +20,18 @@ static const char *const side_words[FACE_COUNT] = {
 
 #define POSITIVE(a)                                                                                \
     "p" a " " a "p pos_" a " " a "_pos positive_" a " " a "_positive plus_" a " " a "_plus +" a    \
-    " " a "+"
+    " " a "+ " a
 #define NEGATIVE(a)                                                                                \
     "n" a " " a "n neg_" a " " a "_neg negative_" a " " a "_negative minus_" a " " a "_minus -" a  \
     " " a "-"
 static const char *const axis_words[FACE_COUNT] = {POSITIVE("x"), NEGATIVE("x"), POSITIVE("y"),
                                                    NEGATIVE("y"), POSITIVE("z"), NEGATIVE("z")};
+
+typedef struct {
+    const char *text; // up to a space
+    Naming naming;
+    Face face;
+} Spelling;
 
 // One way to take a name: the bytes from `start` to `end` say the face.
 typedef struct {
@@ -32,6 +39,7 @@ typedef struct {
     int index;
     int start, end;
     bool whole; // those bytes are a word of their own
+    int rank;
 } Reading;
 
 typedef struct {
@@ -104,29 +112,50 @@ static int rank(const Name *name, const Reading *reading) {
 
 // Keeps the likeliest readings.
 static void add_reading(Name *name, Reading reading) {
+    reading.rank = rank(name, &reading);
     if (name->reading_count < MAX_READINGS) {
         name->readings[name->reading_count++] = reading;
         return;
     }
     Reading *least = name->readings;
     for (int i = 1; i < MAX_READINGS; i++)
-        if (rank(name, &name->readings[i]) < rank(name, least))
+        if (name->readings[i].rank < least->rank)
             least = &name->readings[i];
-    if (rank(name, &reading) > rank(name, least))
+    if (reading.rank > least->rank)
         *least = reading;
 }
 
-static void find_words(Name *name, int at, const char *spellings, Naming naming, Face face) {
-    for (const char *spelling = spellings; spelling; spelling = strchr(spelling, ' ')) {
-        spelling += *spelling == ' ';
-        int end = match(name, at, spelling);
+// For each byte, the spellings that start with it: trying all at each place of a name is slow.
+static GArray *spellings_by_initial[256];
+
+static void add_spellings(const char *words, Naming naming, Face face) {
+    for (const char *text = words; text; text = strchr(text, ' ')) {
+        text += *text == ' ';
+        Spelling spelling = {text, g_str_has_prefix(text, "ft ") ? NAMING_QUAKE : naming, face};
+        g_array_append_val(spellings_by_initial[(uint8_t)*text], spelling);
+    }
+}
+
+static void index_spellings(void) {
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings_by_initial); i++)
+        spellings_by_initial[i] = g_array_new(false, false, sizeof(Spelling));
+    for (Face face = 0; face < FACE_COUNT; face++) {
+        add_spellings(side_words[face], NAMING_WORD, face);
+        add_spellings(axis_words[face], NAMING_AXIS, face);
+    }
+}
+
+static void find_words(Name *name, int at) {
+    const GArray *spellings = spellings_by_initial[(uint8_t)name->lower[at]];
+    for (guint i = 0; i < spellings->len; i++) {
+        const Spelling *spelling = &g_array_index(spellings, Spelling, i);
+        int end = match(name, at, spelling->text);
         if (!end)
             continue;
         bool starts = is_boundary(name, at), ends = is_boundary(name, end);
-        bool quake = end - at == 2 && g_str_has_prefix(spelling, "ft");
         if (end - at > 1 ? ends || at == 0 : starts && ends)
-            add_reading(name,
-                        (Reading){quake ? NAMING_QUAKE : naming, face, at, end, starts && ends});
+            add_reading(name, (Reading){spelling->naming, spelling->face, at, end,
+                                        .whole = starts && ends});
     }
 }
 
@@ -136,7 +165,8 @@ static void find_number(Name *name, int at) {
     char *end;
     guint64 number = g_ascii_strtoull(name->text + at, &end, 10);
     if (number <= MAX_NUMBER && !g_ascii_isalpha(*end))
-        add_reading(name, (Reading){NAMING_NUMBER, (int)number, at, (int)(end - name->text), true});
+        add_reading(name, (Reading){NAMING_NUMBER, (int)number, at, (int)(end - name->text),
+                                    .whole = true});
 }
 
 static int skip_separators_back(const Name *name, int at) {
@@ -175,10 +205,7 @@ static void parse(const char *path, Name *name) {
     for (int at = 0; at < name->length; at++)
         name->lower[at] = g_ascii_tolower(name->text[at]);
     for (int at = 0; at < name->length; at++) {
-        for (Face face = 0; face < FACE_COUNT; face++) {
-            find_words(name, at, side_words[face], NAMING_WORD, face);
-            find_words(name, at, axis_words[face], NAMING_AXIS, face);
-        }
+        find_words(name, at);
         find_number(name, at);
     }
     for (int i = 0; i < name->reading_count; i++)
@@ -221,6 +248,8 @@ static FaceName best_reading(const Name *name, GHashTable *sets) {
 }
 
 void face_names_read(const char *const *names, int count, FaceName *read) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, index_spellings);
     // From each set's key to a bit for each face that it has.
     g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Name name;

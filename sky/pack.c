@@ -76,6 +76,8 @@ static GPtrArray *find_by_folder(const GPtrArray *items, const AssembleOptions *
     g_autoptr(GPtrArray) folders = items_by_folder(items);
     for (guint i = 0; i < folders->len; i++)
         gather_folder(folders->pdata[i], options, owned);
+    if (owned->len > 1 && options->layout == LAYOUT_AUTO)
+        examine_candidates(owned, options);
     g_autoptr(GPtrArray) skies = drop_previews(owned);
     return drop_copies(skies);
 }
@@ -95,13 +97,27 @@ static GPtrArray *find_skies(const GPtrArray *items, const AssembleOptions *opti
     return skies;
 }
 
+static bool is_in_a_foreign_format(const Item *item) {
+    const ForeignFormat *format = foreign_format(item->source->file.bytes);
+    return item->kind == ITEM_OTHER && format && !format->seldom_a_sky;
+}
+
+static bool any_item(const GPtrArray *items, ItemTest *test) {
+    for (guint i = 0; i < items->len; i++)
+        if (test(items->pdata[i]))
+            return true;
+    return false;
+}
+
 // Blames the file that is likeliest to have been meant as the sky.
 static void explain_no_picture(const GPtrArray *items, Error *error) {
     const PackFile *blamed = NULL;
     for (guint i = 0; i < items->len; i++) {
-        const PackFile *source = ((const Item *)items->pdata[i])->source;
+        const Item *item = items->pdata[i];
+        const PackFile *source = item->source;
         bool is_form_text = *source->file.field && !*source->file.name;
-        if (source->fault || foreign_format(source->file.bytes) || (!blamed && !is_form_text))
+        if (item->kind == ITEM_OTHER &&
+            (source->fault || is_in_a_foreign_format(item) || (!blamed && !is_form_text)))
             blamed = source;
     }
     if (!blamed)
@@ -112,7 +128,7 @@ static void explain_no_picture(const GPtrArray *items, Error *error) {
         *error = *blamed->fault;
     else if (!image_read_info(blamed->file.bytes, &(ImageInfo){0}, error))
         error_set(error, error->code, blamed->file.name, "%s%s %s",
-                  items->len > 1 ? "the upload has no pictures: " : "",
+                  items->len > 1 ? "the upload has no sky that can be read: " : "",
                   *blamed->file.name ? blamed->file.name : "the file", error->detail);
 }
 
@@ -168,7 +184,10 @@ GArray *pack_sort(const PackFile *files, int count, const AssembleOptions *optio
     g_autoptr(GPtrArray) items = items_read(files, count);
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(candidate_free);
     g_autoptr(GPtrArray) found = find_skies(items, options, owned);
-    if (found->len == 0) {
+    bool only_previews_are_read = !any_item(items, is_main_picture) &&
+                                  !any_item(items, is_fielded) &&
+                                  any_item(items, is_in_a_foreign_format);
+    if (found->len == 0 || only_previews_are_read) {
         explain_no_picture(items, error);
         return NULL;
     }

@@ -133,12 +133,14 @@ static bool is_divided(const Draft *draft, Seams *seams) {
     return beside > 0 && below > 0 && beside + below > 2;
 }
 
-bool canvas_is_photograph(const Draft *draft, Seams *seams, const Fit *best) {
-    if (draft->layout == LAYOUT_STRIP || draft->layout == LAYOUT_CUBEMAP ||
-        is_divided(draft, seams))
-        return false;
+Likeness canvas_likeness(const Draft *draft, Seams *seams, const Fit *best) {
+    if (!draft_has_a_cameras_shape(draft))
+        return LIKE_A_SKY;
     float chance_error = seams_chance_error(seams, best);
-    return !every_seam_joins(seams, best, LOOP_SIDES, chance_error) ||
-           !(every_seam_joins(seams, best, LOOP_UP, chance_error) ||
-             every_seam_joins(seams, best, LOOP_DOWN, chance_error));
+    bool joins = every_seam_joins(seams, best, LOOP_SIDES, chance_error) &&
+                 (every_seam_joins(seams, best, LOOP_UP, chance_error) ||
+                  every_seam_joins(seams, best, LOOP_DOWN, chance_error));
+    if (joins)
+        return chance_error > FAINT_ERROR ? LIKE_A_SKY : LIKE_EITHER;
+    return is_divided(draft, seams) ? LIKE_EITHER : LIKE_A_PHOTOGRAPH;
 }

@@ -9,5 +9,5 @@
 // sets `*plain`. Refuses one that has margins, which would show as stripes.
 bool canvas_study(Draft *draft, const Image *image, bool *plain, Error *error);
 
-// Whether a cross's or sheet's cells are one ordinary picture, which the best fit does not join.
-bool canvas_is_photograph(const Draft *draft, Seams *seams, const Fit *best);
+// A sky's cells join in the best fit. A photograph's do not, and run on across their borders.
+Likeness canvas_likeness(const Draft *draft, Seams *seams, const Fit *best);

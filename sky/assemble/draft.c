@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+bool draft_has_a_cameras_shape(const Draft *draft) {
+    Layout layout = draft->layout;
+    return layout == LAYOUT_HCROSS || layout == LAYOUT_VCROSS || layout == LAYOUT_SHEET;
+}
+
 const char *draft_file_name(const Draft *draft, int file) {
     const SkySource *source = draft->source;
     const char *name = source->files[file].name, *slash = strrchr(name, '/');

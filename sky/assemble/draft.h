@@ -34,6 +34,9 @@ bool draft_from_faces(Draft *draft, Error *error);
 bool draft_from_image(Draft *draft, Error *error);
 bool draft_from_record(Draft *draft, Error *error);
 
+// Whether it is a cross or a sheet.
+bool draft_has_a_cameras_shape(const Draft *draft);
+
 // A file's name without its folders, or NULL if it has none or the files all have the same one.
 const char *draft_file_name(const Draft *draft, int file);
 

@@ -39,6 +39,28 @@ static void read_names(const Draft *draft, FaceName *names) {
     }
 }
 
+// "top" and "bottom" beside "side1" to "side4", or "000" to "270": in the order of their names, the
+// sides are taken to turn right from front.
+static void name_sides_in_order(const SkySource *source, FaceName *names) {
+    int sides[FACE_COUNT], count = 0;
+    for (int file = 0; file < FACE_COUNT; file++) {
+        if (names[file].naming == NAMING_NONE)
+            sides[count++] = file;
+        else if (names[file].naming == NAMING_NUMBER ||
+                 (names[file].index != FACE_UP && names[file].index != FACE_DOWN))
+            return;
+    }
+    for (int i = 0; count == 4 && i < count; i++) {
+        int before = 0;
+        for (int other = 0; other < count; other++) {
+            int order = strcmp(source->files[sides[other]].name, source->files[sides[i]].name);
+            before += order < 0 || (order == 0 && other < i);
+        }
+        names[sides[i]].naming = NAMING_WORD;
+        names[sides[i]].index = side_faces[before];
+    }
+}
+
 // Makes the numbers count from 0, and proposes each order for them.
 static void propose_numbered(Draft *draft, FaceName *names, const char *stem) {
     int count = draft->source->file_count, first = 1;
@@ -150,12 +172,28 @@ static bool check_all_present(Draft *draft, const FaceName *names, Error *error)
                 repairable ? ", or add repair=true to have it filled in" : "");
 }
 
+// A sky keeps all of its files, so none may be left over.
+static bool check_all_used(const Draft *draft, const FaceName *names, Error *error) {
+    int count = draft->source->file_count;
+    for (int file = 0; count > FACE_COUNT && file < count; file++) {
+        const char *name = draft_file_name(draft, file);
+        if (names[file].naming == NAMING_NONE)
+            return fail(error, ERROR_DUPLICATE_FACE, name,
+                        "%.200s is left over: a sky has six faces, and there are %d pictures",
+                        name ? name : "a file", count);
+    }
+    return true;
+}
+
 static bool identify(Draft *draft, Error *error) {
     int count = draft->source->file_count;
     g_autofree FaceName *names = g_new0(FaceName, count);
     read_names(draft, names);
+    if (count == FACE_COUNT && draft->source->options.arrange == ARRANGE_AUTO)
+        name_sides_in_order(draft->source, names);
     propose(draft, names);
-    bool ok = assign_tiles(draft, names, error) && check_all_present(draft, names, error);
+    bool ok = assign_tiles(draft, names, error) && check_all_present(draft, names, error) &&
+              check_all_used(draft, names, error);
     face_names_clear(names, count);
     return ok;
 }

@@ -8,6 +8,10 @@ static bool says_format(const char *word, const Item *item) {
     static const char *const block_formats[] = {"dxt1", "dxt3", "dxt5", "bc1",  "bc2",
                                                 "bc3",  "bc6h", "bc7",  "etc1", "etc2",
                                                 "astc", "s3tc", NULL};
+    static const char *const grades[] = {"hdr",   "hdri",   "ldr",   "tonemapped", "highres",
+                                         "hires", "lowres", "lores", NULL};
+    if (g_strv_contains(grades, word))
+        return true;
     if (item->info.needs_blocks && g_strv_contains(block_formats, word))
         return true;
     return g_str_equal(word, item->extension) ||
@@ -24,8 +28,7 @@ static bool says_size(const char *word, const Item *item) {
            (!*rest || *rest == 'x' || g_str_equal(rest, "px"));
 }
 
-// The name's other words, in lower case.
-static char *without_variant(const char *name, const Item *item) {
+char *name_without_variant(const char *name, const Item *item) {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_auto(GStrv) words = g_strsplit_set(lower, " _-.()[]", -1);
     GString *kept = g_string_new("");
@@ -36,7 +39,7 @@ static char *without_variant(const char *name, const Item *item) {
 }
 
 bool name_is_only_variant(const char *name, const Item *item) {
-    g_autofree char *rest = without_variant(name, item);
+    g_autofree char *rest = name_without_variant(name, item);
     return !*rest;
 }
 
@@ -46,7 +49,7 @@ static char *identity_of(const Candidate *candidate) {
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);
     GString *identity = g_string_new("");
     for (char **part = parts; *part; part++) {
-        g_autofree char *words = without_variant(*part, candidate_first(candidate));
+        g_autofree char *words = name_without_variant(*part, candidate_first(candidate));
         g_autofree char *piece = g_strconcat("/", words, NULL);
         if (*words && !g_str_has_suffix(identity->str, piece))
             g_string_append(identity, piece);

@@ -29,15 +29,6 @@ static int compare_sources(const void *a, const void *b) {
     return (int)((*(const Item *const *)a)->source - (*(const Item *const *)b)->source);
 }
 
-// sky_plan() passes over files that it does not need, but a sky keeps all of its files.
-static bool plan_sky(const SkySource *source, SkyPlan *plan, Error *error) {
-    return sky_plan(source, plan, error) &&
-           (source->file_count <= FACE_COUNT ||
-            fail(error, ERROR_DUPLICATE_FACE, NULL,
-                 "%s is one of %d pictures that could be faces of one sky; keep six",
-                 source->files[FACE_COUNT].name, source->file_count));
-}
-
 Candidate *candidate_new(const GPtrArray *items, const char *stem, const AssembleOptions *options) {
     Candidate *candidate = g_new0(Candidate, 1);
     candidate->items = g_ptr_array_copy((GPtrArray *)items, NULL, NULL);
@@ -59,7 +50,7 @@ Candidate *candidate_new(const GPtrArray *items, const char *stem, const Assembl
         sky->error = *fault;
     else
         sky->usable =
-            plan_sky(&(SkySource){(const void *)files->data, (int)files->len, *options, NULL},
+            sky_plan(&(SkySource){(const void *)files->data, (int)files->len, *options, NULL},
                      &sky->plan, &sky->error);
     return candidate;
 }

@@ -8,6 +8,9 @@
     "preview|screen.?shot|thumbnail|(?<![a-z])thumbs?(?![a-z])|"                                   \
     "(^|/)(cover|banner|logo|icon|promo|poster)s?[^a-z/]*($|/)"
 
+// What engines bake from a sky or a scene. These may be HDR, as no preview is.
+#define BAKED_PATTERN "reflection.?probe|lightmap|irradiance"
+
 static const char *const picture_extensions[] = {"png", "jpg", "jpeg", "tga", "bmp",  "webp",
                                                  "hdr", "exr", "dds",  "ktx", "ktx2", NULL};
 
@@ -76,6 +79,10 @@ static ItemKind read_kind(Item *item) {
                                                                             : ITEM_OTHER;
 }
 
+static GRegex *pattern_new(const char *pattern) {
+    return g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+}
+
 // The folders that hold all the pictures tell none from another, whatever they are called.
 static void mark_previews(const GPtrArray *items) {
     const char *first = NULL;
@@ -87,14 +94,16 @@ static void mark_previews(const GPtrArray *items) {
         first = first ? first : item->folder;
         shared = MIN(shared, folder_shared_length(first, item->folder));
     }
-    g_autoptr(GRegex) pattern =
-        g_regex_new(PREVIEW_PATTERN, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) preview = pattern_new(PREVIEW_PATTERN);
+    g_autoptr(GRegex) baked = pattern_new(BAKED_PATTERN);
     for (guint i = 0; i < items->len; i++) {
         Item *item = items->pdata[i];
-        if (item->kind == ITEM_OTHER || item->info.hdr || item->info.cubemap)
+        if (item->kind == ITEM_OTHER)
             continue;
         g_autofree char *path = g_strconcat(item->folder + shared, "/", item->title, NULL);
-        item->preview_named = g_regex_match(pattern, path, 0, NULL);
+        bool ordinary = !item->info.hdr && !item->info.cubemap;
+        item->preview_named = g_regex_match(baked, item->title, 0, NULL) ||
+                              (ordinary && g_regex_match(preview, path, 0, NULL));
     }
 }
 

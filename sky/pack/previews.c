@@ -1,17 +1,32 @@
-// Tells skies from the pictures that advertise them. A preview can have a sky's shape, so its name
-// and its neighbours decide. Where they cannot, it stays: to be asked which sky is meant is better
-// than to lose one.
+// Tells skies from the pictures that advertise them. A preview can have a sky's shape, so its name,
+// its likeness and its neighbours decide. Where they cannot, it stays: to be asked which sky is
+// meant is better than to lose one.
 #include <string.h>
 
 #include "sky/pack/stages.h"
+
+// Narrower pictures are of a size for a shop's page.
+enum { SMALL_WIDTH = 2048 };
+// A picture with this many times less detail than a pack's faces is no other sky of that pack.
+enum { FAR_COARSER = 8 };
+
+// Words that say how a picture shows a sky, and nothing of which sky it is.
+#define PLAIN_WORDS                                                                                \
+    "skybox|sky|cubemap|cube|cross|strip|sheet|panorama|pano|equirectangular|equirect|latlong|"    \
+    "unfolded|layout|full|overview|overlay|view|render|ingame|shot|sample|example|demo|readme"
 
 // What is known of a folder from its skies, leaving out those that may be previews.
 typedef struct {
     int candidate_count; // of any kind
     bool has_sky;        // in it or below it
     int face_size;       // of the smallest set of faces in it or below it, or 0 if there is none
-    GHashTable *stems;   // of the sets in it, in lower case
+    GHashTable *stems;   // the own_name() of each set in it
 } Neighbours;
+
+// Of the candidates that are not named as previews.
+typedef struct {
+    int likely, doubtful;
+} Counts;
 
 static void neighbours_free(void *pointer) {
     Neighbours *neighbours = pointer;
@@ -34,24 +49,34 @@ static bool is_named_a_preview(const Candidate *candidate) {
     return item->preview_named && (candidate->items->len == 1 || !item->face.plain);
 }
 
-static bool is_small_and_lossy(const Candidate *candidate) {
+static bool is_small(const Candidate *candidate) {
     const ImageInfo *info = &candidate_first(candidate)->info;
-    return candidate->items->len == 1 && info->lossy && !info->hdr && !info->cubemap &&
-           info->width < 2048;
+    return candidate->items->len == 1 && !info->hdr && !info->cubemap && info->width < SMALL_WIDTH;
 }
 
-// The shape of a cross or a sheet is a camera's too, but those are seldom small and lossy.
+// It has the shape of a cross or a sheet, but its texels do not show it to be one.
+static bool may_be_a_snapshot(const Candidate *candidate) {
+    return is_small(candidate) && item_has_a_cameras_shape(candidate_first(candidate)) &&
+           candidate->likeness != LIKE_A_SKY;
+}
+
 static bool seems_a_snapshot(const Candidate *candidate) {
-    const ImageInfo *info = &candidate_first(candidate)->info;
-    int longer = MAX(info->width, info->height), shorter = MIN(info->width, info->height);
-    return is_small_and_lossy(candidate) && 4 * longer < 7 * shorter;
+    return may_be_a_snapshot(candidate) && candidate_first(candidate)->info.lossy;
+}
+
+// "lake" of "Lake_Cross_4k", and "" of "cubemap".
+static char *own_name(const Candidate *candidate) {
+    static GRegex *plain_words;
+    if (g_once_init_enter(&plain_words))
+        g_once_init_leave(&plain_words, g_regex_new(PLAIN_WORDS, G_REGEX_RAW, 0, NULL));
+    g_autofree char *words = name_without_variant(candidate->stem, candidate_first(candidate));
+    return g_regex_replace_literal(plain_words, words, -1, 0, "", 0, NULL);
 }
 
 static void note_sky(GHashTable *folders, const Candidate *candidate) {
     int size = candidate->items->len > 1 ? MAX(candidate_first(candidate)->info.width, 1) : 0;
     if (size)
-        g_hash_table_add(neighbours_of(folders, candidate->folder)->stems,
-                         g_ascii_strdown(candidate->stem, -1));
+        g_hash_table_add(neighbours_of(folders, candidate->folder)->stems, own_name(candidate));
     g_autofree char *folder = g_strdup(candidate->folder);
     do {
         Neighbours *around = neighbours_of(folders, folder);
@@ -59,19 +84,6 @@ static void note_sky(GHashTable *folders, const Candidate *candidate) {
         if (size && (!around->face_size || size < around->face_size))
             around->face_size = size;
     } while (folder_go_up(folder));
-}
-
-// Whether the title starts with a set's stem. An empty stem claims the whole folder.
-static bool is_named_after_faces(const Neighbours *beside, const char *title) {
-    g_autofree char *start = g_ascii_strdown(title, -1);
-    for (size_t length = strlen(start); !g_hash_table_contains(beside->stems, start);) {
-        if (length == 0)
-            return false;
-        do
-            start[--length] = '\0';
-        while (length > 0 && g_ascii_isalnum(title[length]) && !g_ascii_isupper(title[length]));
-    }
-    return true;
 }
 
 // "Lake.jpg" beside the folder "Lake", or in it.
@@ -83,26 +95,37 @@ static bool is_named_after_their_folder(GHashTable *folders, const Item *item) {
     return named && named->face_size;
 }
 
+// Whether a small picture has too little detail to be another sky beside these faces.
+static bool is_too_coarse(const Neighbours *beside, const Candidate *candidate) {
+    if (!candidate->sky.usable || !is_small(candidate) || candidate->likeness == LIKE_A_SKY)
+        return false;
+    int size = candidate->sky.plan.face_size;
+    bool likely_preview =
+        g_hash_table_size(beside->stems) > 0 || candidate_first(candidate)->info.lossy;
+    return likely_preview ? size < beside->face_size : FAR_COARSER * size < beside->face_size;
+}
+
 // An 8-bit picture near faces shows those faces, unless it has its own name and enough detail.
 static bool shows_its_neighbours(GHashTable *folders, const Candidate *candidate) {
     const Item *item = candidate_first(candidate);
     const Neighbours *beside = neighbours_of(folders, candidate->folder);
     if (candidate->items->len > 1 || !beside->face_size || item->info.hdr)
         return false;
-    bool coarser = candidate->sky.usable && candidate->sky.plan.face_size < beside->face_size;
+    g_autofree char *name = own_name(candidate);
     bool among_faces = g_hash_table_size(beside->stems) > 0;
-    return is_named_after_faces(beside, item->title) ||
+    return g_hash_table_contains(beside->stems, name) ||
            is_named_after_their_folder(folders, item) ||
-           (coarser && (among_faces || is_small_and_lossy(candidate)));
+           (among_faces && may_be_a_snapshot(candidate)) || is_too_coarse(beside, candidate);
 }
 
-static bool is_sky(GHashTable *folders, const Candidate *candidate, int likely_count) {
+static bool is_sky(GHashTable *folders, const Candidate *candidate, Counts counts) {
     const Neighbours *beside = neighbours_of(folders, candidate->folder);
+    // A preview never stands in for a sky that cannot be read.
     if (is_named_a_preview(candidate))
-        return likely_count == 0 && !candidate->doubtful;
+        return counts.likely + counts.doubtful == 0 && !candidate->doubtful;
     // In a pack of several, a folder with nothing better is probably a sky gone wrong.
     if (candidate->doubtful)
-        return likely_count > 1 && !beside->has_sky && beside->candidate_count == 1;
+        return counts.likely > 1 && !beside->has_sky && beside->candidate_count == 1;
     if (seems_a_snapshot(candidate))
         return !beside->has_sky;
     return !shows_its_neighbours(folders, candidate);
@@ -111,20 +134,21 @@ static bool is_sky(GHashTable *folders, const Candidate *candidate, int likely_c
 GPtrArray *drop_previews(const GPtrArray *candidates) {
     g_autoptr(GHashTable) folders =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, neighbours_free);
-    int likely_count = 0;
+    Counts counts = {0};
     for (guint i = 0; i < candidates->len; i++) {
         const Candidate *candidate = candidates->pdata[i];
         neighbours_of(folders, candidate->folder)->candidate_count++;
-        if (candidate->doubtful || is_named_a_preview(candidate))
+        if (is_named_a_preview(candidate))
             continue;
-        likely_count++;
-        if (!seems_a_snapshot(candidate))
+        counts.doubtful += candidate->doubtful;
+        counts.likely += !candidate->doubtful;
+        if (!candidate->doubtful && !seems_a_snapshot(candidate))
             note_sky(folders, candidate);
     }
     GPtrArray *skies = g_ptr_array_new();
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = candidates->pdata[i];
-        if (is_sky(folders, candidate, likely_count))
+        if (is_sky(folders, candidate, counts))
             g_ptr_array_add(skies, candidate);
     }
     return skies;

@@ -20,7 +20,7 @@ typedef struct {
     ImageInfo info;
     FaceName face;
     bool fielded;       // it came under a face's field
-    bool preview_named; // its path calls it a preview, a screenshot or the like
+    bool preview_named; // its path calls it a preview, a screenshot, a baked probe or the like
     bool taken;         // by a candidate
 } Item;
 
@@ -30,6 +30,7 @@ typedef struct {
     char *folder;     // the innermost that holds them all
     char *stem;
     bool doubtful; // so few faces, or so odd a picture, that it may never have been meant as a sky
+    Likeness likeness;
     PackSky sky;
 } Candidate;
 
@@ -38,6 +39,12 @@ GPtrArray *items_read(const PackFile *files, int count);
 
 static inline bool item_is_square(const Item *item) {
     return item->kind == ITEM_PICTURE && item->info.width == item->info.height;
+}
+
+// Less oblong than any panorama or strip.
+static inline bool item_has_a_cameras_shape(const Item *item) {
+    int width = item->info.width, height = item->info.height;
+    return 4 * MAX(width, height) < 7 * MIN(width, height);
 }
 
 // Orders two copies of one picture: positive if `a` is the better.
@@ -69,11 +76,17 @@ static inline const Item *candidate_first(const Candidate *candidate) {
 // Adds a candidate for each set of faces among one folder's items, and for each other picture.
 void gather_folder(const GPtrArray *items, const AssembleOptions *options, GPtrArray *candidates);
 
+// Looks at the texels of small crosses and sheets, and sets their likeness.
+void examine_candidates(const GPtrArray *candidates, const AssembleOptions *options);
+
 // The candidates that are skies in their own right, borrowed; perhaps none.
 GPtrArray *drop_previews(const GPtrArray *candidates);
 
 // The best copy of each sky, borrowed.
 GPtrArray *drop_copies(const GPtrArray *candidates);
+
+// A name's words, in lower case and joined, without those that give this item's format or size.
+char *name_without_variant(const char *name, const Item *item);
 
 // Whether a name says no more than this item's format or size, as "PNG" and "4K" do.
 bool name_is_only_variant(const char *name, const Item *item);

@@ -1,11 +1,14 @@
 // Packs are written as lists of files, and what is found in them as one line.
 #include "sky/pack.h"
 #include "tests/support/check.h"
+#include "tests/support/decoding.h"
+#include "tests/support/saved_skies.h"
 #include "tests/support/zips.h"
 
 // A file is "PATH" (text), "PATH:WxH" (a picture, in the format of its extension or else PNG),
 // "PATH:N" (a square one; empty if N is 0), or any of these after "FIELD=". Files are parted by
-// "|". A path with {a,b} stands for one file with each.
+// "|". Pictures are black, but "PATH:cross" is a sky and "PATH:photo" another picture of its shape.
+// A path with {a,b} stands for one file with each.
 #define AXES "{px,nx,py,ny,pz,nz}"
 #define WORDS "{right,left,top,bottom,front,back}"
 #define QUAKE "{ft,bk,lf,rt,up,dn}"
@@ -13,33 +16,45 @@
 
 typedef struct {
     const char *files;
-    const char
-        *skies; // "NAME (FIRST FILE)" or "NAME: CODE", and " +MATERIAL"; or the failure's code
+    // "NAME (FIRST FILE)" or "NAME: CODE", and " +MATERIAL"; or the failure's code.
+    const char *skies;
 } Case;
 
 static const AssembleOptions options = {.max_face = 4096, .max_panorama = 8192};
 
+static Picture picture_described(const char *size, int width, int height) {
+    if (g_str_equal(size, "photo"))
+        return sample_picture(128, 96);
+    if (!g_str_equal(size, "cross"))
+        return picture_new(width, height);
+    g_auto(Faces) faces = faces_of_sky(smooth_sky, 32);
+    return picture_of_cells(&faces, ".U../LFRB/.D..");
+}
+
 static Buffer file_content(const char *path, const char *size) {
     Buffer file = {0};
     if (!size) {
-        put_bytes(&file, "{ }", 3);
+        const char *start = g_str_has_suffix(path, ".tif")   ? "II*"
+                            : g_str_has_suffix(path, ".pdf") ? "%PDF-"
+                                                             : "{ }";
+        put_bytes(&file, start, strlen(start) + 1);
         return file;
     }
     char *rest;
     int width = (int)strtol(size, &rest, 10);
     int height = *rest ? (int)strtol(rest + 1, NULL, 10) : width;
-    if (width == 0)
+    if (g_str_equal(size, "0"))
         return file;
     if (width > options.max_panorama)
         return png_claiming(width, height);
-    g_auto(Picture) picture = picture_new(width, height);
+    g_auto(Picture) picture = picture_described(size, width, height);
     if (g_str_has_suffix(path, ".hdr")) {
         g_auto(LightPicture) light = light_of_picture(&picture);
         return light_to_radiance(&light, (RadianceOptions){0});
     }
     if (g_str_has_suffix(path, ".ktx2"))
         return picture_to_texture(&picture, (TextureOptions){IN_KTX2, AS_BC7, .cube = true});
-    return g_str_has_suffix(path, ".jpg") ? picture_to_jpeg(&picture, 50)
+    return g_str_has_suffix(path, ".jpg") ? picture_to_jpeg(&picture, 90)
                                           : picture_to_png(&picture);
 }
 
@@ -190,10 +205,32 @@ CASES(previews_are_passed_over,
     {"Lake/" AXES ".png:8 | Screenshots/{1,2,3,4,5,6}.png:8", "Lake (Lake/nx.png)"},
     {"lake.png:64x32 | LakePreview.png:64x32 | shot_{1,2,3,4,5,6}.png:64x36", "lake (lake.png)"},
     {"Preview pack/{lake,preview}.png:64x32", "Preview pack (Preview pack/lake.png)"},
+    {AXES ".png:8 | {panorama,Skybox_4k}.png:64x32 | cubemap.png:cross", "sky (nx.png)"},
+    {"Lake/" AXES ".png:8 | play.png:photo", "Lake (Lake/nx.png)"},
+    {"lake.hdr:64x32 | play.png:photo", "lake (lake.hdr)"},
+    {"lake.hdr:64x32 | {lake_irradiance,Demo/ReflectionProbe-0}.hdr:48x8", "lake (lake.hdr)"},
+    {"title/sky/panorama_{0,1,2,3,4,5}.png:256 | title/sky/panorama_overlay.png:16x128 | "
+     "title/edition.png:128x16", "sky (title/sky/panorama_0.png)"},
+    {"preview.png:64x32 | manual.pdf", "preview (preview.png)"},
     {"preview.png:64x32", "preview (preview.png)"},
     {"{cloud_cover,thumbelina}.png:64x32", "cloud_cover (cloud_cover.png), thumbelina (thumbelina.png)"})
 
+CASES(a_preview_never_stands_in_for_the_sky,
+    {"lake.tif | preview.jpg:64x32", "unsupported_format"},
+    {AXES ".tif | preview.jpg:64x32 | licence.pdf", "unsupported_format"},
+    {"lake.png:90x30 | preview.jpg:64x32", "sky: unknown_layout"},
+    {"{front,back}.png:8 | preview.jpg:64x32", "sky: missing_face"})
+
+CASES(a_sky_is_not_taken_for_a_preview,
+    {AXES ".png:8 | desert.png:64x32", "desert (desert.png), sky (nx.png)"},
+    {"sky_" AXES ".png:8 | sky_night.png:64x32", "sky (sky_nx.png), sky_night (sky_night.png)"},
+    {"lake_" AXES ".png:1024 | desert.jpg:2048x1024", "desert (desert.jpg), lake (lake_nx.png)"},
+    {"day.png:cross | night.jpg:cross", "day (day.png), night (night.jpg)"},
+    {"day/" AXES ".png:64 | night.jpg:cross", "day (day/nx.png), night (night.jpg)"})
+
 CASES(the_best_copy_is_used,
+    {"Day01_1K-HDR.hdr:64x32 | Day01_1K-TONEMAPPED.jpg:64x32", "Day01_1K-HDR (Day01_1K-HDR.hdr)"},
+    {"Lake/HighRes/" AXES ".png:16 | Lake/LowRes/" AXES ".png:8", "Lake (Lake/HighRes/nx.png)"},
     {AXES ".{jpg,png}:8", "sky (nx.png)"},
     {AXES ".jpg:16 | " AXES ".png:8", "sky (nx.jpg)"},
     {WORDS ".jpg:8 | " FIVE ".png:16", "sky (back.jpg)"},
@@ -268,6 +305,8 @@ int main(void) {
         cmocka_unit_test(faults_of_plain_parts_are_reported),
         cmocka_unit_test(litter_is_passed_over),
         cmocka_unit_test(previews_are_passed_over),
+        cmocka_unit_test(a_preview_never_stands_in_for_the_sky),
+        cmocka_unit_test(a_sky_is_not_taken_for_a_preview),
         cmocka_unit_test(the_best_copy_is_used),
         cmocka_unit_test(several_skies_are_told_apart),
         cmocka_unit_test(a_broken_sky_spoils_no_other),

@@ -24,6 +24,8 @@ static void names_alone_place_each_convention(void **state) {
         "posx negx posy negy posz negz",
         "sky_rt sky_lf sky_up sky_dn sky_fr sky_bk",
         "r l u d f b",
+        "X -X Y -Y Z -Z",
+        "sky_x sky_nx sky_y sky_ny sky_z sky_nz",
         "east west top bottom north south",
         "panorama_1 panorama_3 panorama_4 panorama_5 panorama_0 panorama_2",
         "0 1 2 3 4 5",
@@ -35,6 +37,27 @@ static void names_alone_place_each_convention(void **state) {
         trial_add_faces(&trial, &faces, namings[i]);
         check_assembles_to(&trial, &faces, INFINITY);
     }
+}
+
+static void unnamed_sides_between_named_caps_go_in_order(void **state) {
+    (void)state;
+    const char *namings[] = {"side2 side4 top bottom side1 side3",
+                             "a_090 a_270 a_up a_dn a_000 a_180", "4 2 up down 1 3"};
+    g_auto(Faces) faces = faces_of_sky(smooth_sky, SIZE);
+    for (size_t i = 0; i < G_N_ELEMENTS(namings); i++) {
+        g_auto(Trial) trial = {0};
+        trial_add_faces(&trial, &faces, namings[i]);
+        check_assembles_to(&trial, &faces, INFINITY);
+    }
+}
+
+static void a_seventh_picture_is_named_and_refused(void **state) {
+    (void)state;
+    g_auto(Faces) faces = faces_of_sky(smooth_sky, 4);
+    g_auto(Trial) trial = {0};
+    trial_add(&trial, "", "moon.png", picture_to_png(&faces.of[0]));
+    trial_add_faces(&trial, &faces, "px nx py ny pz nz");
+    check_trial_refused(&trial, ERROR_DUPLICATE_FACE, "moon.png", "moon.png is left over");
 }
 
 static void a_quake_set_needs_no_correction(void **state) {
@@ -159,10 +182,24 @@ static void one_hdr_face_makes_the_sky_hdr(void **state) {
     assert_int_equal(trial.findings.broken_seam_count, 0);
 }
 
+static void an_hdr_sky_with_no_light_is_refused(void **state) {
+    (void)state;
+    g_auto(Picture) black = picture_new(16, 8);
+    g_auto(LightPicture) light = light_of_picture(&black);
+    light.rgb[0] = NAN;
+    light.rgb[100] = -1;
+    g_auto(Trial) trial = {0};
+    trial_add(&trial, "", "void.exr", light_to_float_exr(&light, (FloatExrOptions){0}));
+    check_trial_refused(&trial, ERROR_BAD_IMAGE, "", "holds no light");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fields_come_before_file_names),
         cmocka_unit_test(names_alone_place_each_convention),
+        cmocka_unit_test(unnamed_sides_between_named_caps_go_in_order),
+        cmocka_unit_test(a_seventh_picture_is_named_and_refused),
+        cmocka_unit_test(an_hdr_sky_with_no_light_is_refused),
         cmocka_unit_test(a_quake_set_needs_no_correction),
         cmocka_unit_test(missing_and_doubled_faces_are_named),
         cmocka_unit_test(a_bad_file_is_blamed_by_its_face),
