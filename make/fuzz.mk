@@ -11,7 +11,7 @@ FUZZ_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(FUZZ_SOURCES),$(wildc
 fuzz:
 	@scripts/install-packages build test fuzz
 	@$(MAKE) $(JOBS) run-fuzzers BUILD=build/fuzz CC=clang SANITIZE=address,undefined \
-		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' WARNINGS=
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link'
 
 run-fuzzers: $(FUZZERS:%=%.run)
 	$(if $(FUZZERS),,$(error no fuzz target is called $(ONLY)))

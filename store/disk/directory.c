@@ -90,12 +90,12 @@ bool directory_read_file(int directory, const char *name, Buffer *text, Error *e
     Span file;
     if (!directory_open_file(directory, name, &file, error))
         return false;
-    AUTO_CLOSE int fd = file.fd;
-    if (file.size > 0 && !(buffer_reserve(text, file.size, error) &&
-                           span_read(file, text->data + text->size, error)))
-        return false;
-    text->size += file.size;
-    return true;
+    bool read = file.size == 0 || (buffer_reserve(text, file.size, error) &&
+                                   span_read(file, text->data + text->size, error));
+    file_close(&file.fd);
+    if (read)
+        text->size += file.size;
+    return read;
 }
 
 static int create_file(int directory, const char *name, Error *error) {
