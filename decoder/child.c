@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -148,7 +147,7 @@ static int reopen_for_reading(int fd) {
 
 static bool open_files(const ChildFiles *files, Handed *handed, Error *error) {
     while (handed->count < ORDER_INPUTS)
-        if (!hand(handed, memfd_create("message", MFD_CLOEXEC), error))
+        if (!hand(handed, message_file_new(), error))
             return false;
     for (int i = 0; i < files->input_count; i++)
         if (!hand(handed, reopen_for_reading(files->inputs[i]), error))
@@ -158,7 +157,7 @@ static bool open_files(const ChildFiles *files, Handed *handed, Error *error) {
 
 static bool exchange(int socket, const ChildJob *job, const Handed *handed, Outcome *outcome) {
     Order order = {job->task, job->files.input_count, job->limits, job->timeout};
-    order.limits.file_size = MAX(order.limits.file_size, MAX_MESSAGE_BYTES + 1);
+    order.limits.file_size = MAX(order.limits.file_size, MAX_MESSAGE_BYTES);
     size_t size = handed->count * sizeof(int);
     OrderFiles control = {
         .header = {.cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
@@ -187,7 +186,7 @@ static bool launch(Launchers *launchers, const ChildJob *job, const Handed *hand
 
 static void log_death(int status, int last_words) {
     char words[1500] = "";
-    bool spoke = pread(last_words, words, sizeof words - 1, 0) > 0;
+    bool spoke = pread(last_words, words, sizeof words - 1, 0) > 0 && words[0];
     log_write(
         LOG_WARNING, "a decoder ended with %s %d%s%s", WIFSIGNALED(status) ? "signal" : "status",
         WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status), spoke ? ": " : "", words);

@@ -15,12 +15,14 @@ typedef struct {
     int inputs[MAX_CHILD_INPUTS]; // it can only read these
     int input_count;
     int output;      // or -1
-    bool may_reopen; // set for the task: whether it can open its own memory files by name
+    bool may_reopen; // set for the task: whether it wants to reopen files, and can
 } ChildFiles;
 
 typedef struct {
-    // Runs before confinement, or is NULL. It may start threads, so its task cannot reopen files.
+    // Runs before confinement, or is NULL. It may start threads.
     bool (*load)(Error *error);
+    // It wants the files of memory_files_reserve(), and to open them by name. Not with `load`.
+    bool reopens;
     // Runs confined, and adds its results to `reply`. The process ends when it returns.
     bool (*run)(const cJSON *request, const ChildFiles *files, cJSON *reply, Error *error);
 } ChildTask;

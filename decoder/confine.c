@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -22,14 +23,15 @@
 #endif
 
 enum { STATM_SIZE = 0, STATM_DATA = 5 };
-enum { MAX_DESCRIPTORS = 32, THREAD_STACK_BYTES = 2 * MIB };
+// Each of six threads may open each of six OpenEXR faces.
+enum { MAX_DESCRIPTORS = 64, THREAD_STACK_BYTES = 2 * MIB };
 
 // Any other call fails with EPERM, so that a library can fall back as it would on an old kernel.
 // clang-format off
 static const int harmless_calls[] = {
     SCMP_SYS(read), SCMP_SYS(readv), SCMP_SYS(pread64), SCMP_SYS(lseek), SCMP_SYS(close),
-    SCMP_SYS(write), SCMP_SYS(writev), SCMP_SYS(pwrite64), SCMP_SYS(memfd_create),
-    SCMP_SYS(brk), SCMP_SYS(mmap), SCMP_SYS(mremap), SCMP_SYS(munmap), SCMP_SYS(mprotect),
+    SCMP_SYS(write), SCMP_SYS(writev), SCMP_SYS(pwrite64),
+    SCMP_SYS(brk), SCMP_SYS(mremap), SCMP_SYS(munmap), SCMP_SYS(mprotect),
     SCMP_SYS(madvise), SCMP_SYS(futex), SCMP_SYS(set_robust_list), SCMP_SYS(rseq),
     SCMP_SYS(sched_getaffinity), SCMP_SYS(sched_yield), SCMP_SYS(getpid), SCMP_SYS(gettid),
     SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(sigaltstack),
@@ -89,6 +91,12 @@ static bool allow_if(scmp_filter_ctx filter, int call, struct scmp_arg_cmp condi
     return seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1, condition) == 0;
 }
 
+// Shared anonymous memory is a memory file: its pages outlive their mapping, and so the limits.
+static bool allow_mapping(scmp_filter_ctx filter) {
+    return allow_if(filter, SCMP_SYS(mmap), SCMP_A3(SCMP_CMP_MASKED_EQ, MAP_SHARED, 0)) &&
+           allow_if(filter, SCMP_SYS(mmap), SCMP_A3(SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS, 0));
+}
+
 static bool add_rules(scmp_filter_ctx filter, bool may_open) {
     for (size_t i = 0; i < G_N_ELEMENTS(harmless_calls); i++)
         if (seccomp_rule_add(filter, SCMP_ACT_ALLOW, harmless_calls[i], 0) != 0)
@@ -99,7 +107,8 @@ static bool add_rules(scmp_filter_ctx filter, bool may_open) {
         !allow_if(filter, SCMP_SYS(openat), SCMP_A2(SCMP_CMP_MASKED_EQ, beyond_reading, 0)))
         return false;
     // A filter cannot see the flags of clone3(), and ENOSYS sends the C library back to clone().
-    return seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(clone3), 0) == 0 &&
+    return allow_mapping(filter) &&
+           seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(clone3), 0) == 0 &&
            allow_if(filter, SCMP_SYS(clone),
                     SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD)) &&
            allow_if(filter, SCMP_SYS(tgkill), SCMP_A0(SCMP_CMP_EQ, getpid(), 0)); // for abort()

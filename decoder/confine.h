@@ -15,9 +15,9 @@ typedef struct {
 bool landlock_is_available(void);
 
 // Afterwards the process can start threads, but it cannot start a program or a process, make a
-// socket, signal or trace another process, or open a file.
+// socket or a memory file, signal or trace another process, or open a file.
 //
-// `may_reopen` lets it open its own memory files again through /proc, for reading, as OpenEXR must.
-// That takes Landlock, which binds only this thread and later ones: ask for it only in a process
-// that has no other thread.
+// `may_reopen` lets it open the memory files that it holds again through /proc, for reading, as
+// OpenEXR must. That takes Landlock, which binds only this thread and later ones: ask for it only
+// in a process that has no other thread.
 bool confine(Limits limits, bool may_reopen, Error *error);

@@ -72,14 +72,14 @@ static bool add_input(ChildFiles *files, int fd, Error *error) {
 // Runs the job on these files. They are mapped whole, and a reader may copy one to a memory file.
 static cJSON *run_on_files(const Decoder *decoder, ChildJob *job, cJSON *request,
                            const UploadFile *files, int count, Error *error) {
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         if (!add_input(&job->files, files[i].span.fd, error))
             return NULL;
-    FileTable table = file_table(&job->files);
-    for (int i = 0; i < job->files.input_count; i++) {
-        job->limits.mappable += table.sizes[i];
-        job->limits.file_size = MAX(job->limits.file_size, table.sizes[i]);
+        job->limits.file_size = MAX(job->limits.file_size, files[i].span.size);
     }
+    FileTable table = file_table(&job->files);
+    for (int i = 0; i < job->files.input_count; i++)
+        job->limits.mappable += table.sizes[i];
     cJSON_AddItemToObject(request, "files", files_to_json(files, count, &table));
     return child_run(decoder->launchers, job, error);
 }
@@ -106,7 +106,7 @@ static bool read_skies(const cJSON *list, const FileTable *table, const Assemble
     }
     survey->sky_count = (int)skies->len;
     survey->skies = g_array_steal(skies, NULL);
-    return sound;
+    return sound && found_skies_fit(survey->skies, survey->sky_count, table);
 }
 
 bool decoder_survey(Decoder *decoder, const UploadFile *files, int count,

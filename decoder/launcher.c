@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "image/memory_files.h"
 
 enum { CHILD_NICENESS = 10 };
 
@@ -43,7 +44,9 @@ static bool run_confined(const ChildTask *task, const Received *received, cJSON 
     memcpy(files.inputs, &received->files[ORDER_INPUTS], files.input_count * sizeof(int));
     if (received->file_count > ORDER_INPUTS + files.input_count)
         files.output = received->files[received->file_count - 1];
-    files.may_reopen = !task->load && landlock_is_available();
+    files.may_reopen = task->reopens && !task->load && landlock_is_available();
+    if (files.may_reopen)
+        memory_files_reserve();
     if ((task->load && !task->load(error)) ||
         !confine(received->order.limits, files.may_reopen, error))
         return false;
@@ -67,9 +70,13 @@ static _Noreturn void be_child(const ChildTask *tasks, const Received *received,
 
     Error error;
     cJSON *reply = cJSON_CreateObject();
-    if (!run_confined(&tasks[received->order.task], received, reply, &error))
-        cJSON_AddItemToObject(reply, "error", child_error_to_json(&error));
-    _exit(message_write(received->files[ORDER_REPLY], reply, &error) ? EXIT_SUCCESS : EXIT_FAILURE);
+    int reply_file = received->files[ORDER_REPLY];
+    if (run_confined(&tasks[received->order.task], received, reply, &error) &&
+        message_write(reply_file, reply, &error))
+        _exit(EXIT_SUCCESS);
+    cJSON *failure = cJSON_CreateObject();
+    cJSON_AddItemToObject(failure, "error", child_error_to_json(&error));
+    _exit(message_write(reply_file, failure, &error) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 // Waits until the child ends, its time is up or the daemon has gone.

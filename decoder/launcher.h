@@ -33,7 +33,8 @@ typedef struct {
     int status; // as from waitpid()
 } Outcome;
 
-// Requests and replies are JSON in memory files.
+// Requests and replies are JSON in memory files that cannot grow, up to the file's position.
 #define MAX_MESSAGE_BYTES (8 * MIB)
+int message_file_new(void); // -1 with errno set on failure
 bool message_write(int fd, const cJSON *message, Error *error);
 cJSON *message_read(int fd, Error *error);

@@ -1,22 +1,33 @@
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "decoder/launcher.h"
 
+int message_file_new(void) {
+    AUTO_CLOSE int fd = memfd_create("message", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    bool made = fd >= 0 && ftruncate(fd, MAX_MESSAGE_BYTES) == 0 &&
+                fcntl(fd, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) == 0;
+    return made ? g_steal_fd(&fd) : -1;
+}
+
+static bool check_size(size_t size, Error *error) {
+    return size <= MAX_MESSAGE_BYTES ||
+           fail(error, ERROR_TOO_LARGE, NULL,
+                "the upload has too many files, or their names are too long; send it in parts");
+}
+
 bool message_write(int fd, const cJSON *message, Error *error) {
     g_autofree char *text = json_print(message);
-    return file_write(fd, text, strlen(text), error);
+    size_t size = strlen(text);
+    return check_size(size, error) && file_write(fd, text, size, error);
 }
 
 cJSON *message_read(int fd, Error *error) {
-    size_t size = lseek(fd, 0, SEEK_END);
-    if (size > MAX_MESSAGE_BYTES) {
-        error_set(error, ERROR_TOO_LARGE, NULL,
-                  "the upload has too many files, or their names are too long; send it in parts");
-        return NULL;
-    }
+    size_t size = lseek(fd, 0, SEEK_CUR);
     Bytes text;
-    if (!span_map((Span){fd, 0, size}, &text, error))
+    if (!check_size(size, error) || !span_map((Span){fd, 0, size}, &text, error))
         return NULL;
     cJSON *message = json_parse(text, error);
     span_unmap(&text);

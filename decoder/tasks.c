@@ -193,6 +193,6 @@ const ChildTask decoder_tasks[] = {
     [TASK_NOTHING] = {.run = do_nothing},
     [TASK_SURVEY] = {.run = survey},
     [TASK_PLAN] = {.run = plan},
-    [TASK_PREPARE] = {.run = prepare},
+    [TASK_PREPARE] = {.reopens = true, .run = prepare},
     [TASK_PREPARE_BLOCKS] = {.load = blocks_start, .run = prepare},
 };

@@ -151,6 +151,16 @@ bool found_sky_from_json(const cJSON *json, const FileTable *table, int max_face
            plan_from_json(plan, max_face_size, &sky->plan);
 }
 
+bool found_skies_fit(const FoundSky *skies, int count, const FileTable *table) {
+    size_t held = 0, claimed = 0;
+    for (int i = 0; i < table->count; i++)
+        held += table->sizes[i];
+    for (const FoundSky *sky = skies; sky < skies + count; sky++)
+        for (int i = 0; i < sky->file_count; i++)
+            claimed += sky->files[i].span.size;
+    return claimed <= held;
+}
+
 void found_sky_clear(FoundSky *sky) {
     for (int i = 0; i < sky->file_count; i++) {
         g_free(sky->files[i].field);

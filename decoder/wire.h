@@ -35,4 +35,7 @@ cJSON *found_sky_to_json(const FoundSky *sky, const FileTable *table);
 // `sky` starts as zeros, and is for found_sky_clear() even if this fails.
 bool found_sky_from_json(const cJSON *json, const FileTable *table, int max_face_size,
                          FoundSky *sky);
+// Whether their pictures come to no more than the files hold. Each is stored, so a child that named
+// one many times over could fill the store.
+bool found_skies_fit(const FoundSky *skies, int count, const FileTable *table);
 void found_sky_clear(FoundSky *sky);

@@ -5,10 +5,10 @@
 #include <glib.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/files.h"
 #include "base/parallel.h"
+#include "image/memory_files.h"
 #include "image/readers/exr_header.h"
 
 enum { RUN = 256, MIN_STRIP_ROWS = 16, TEXELS_PER_THREAD = 1 << 18 };
@@ -126,7 +126,7 @@ static void arrange_cube(Image *column) {
 }
 
 static bool read_pixels(Bytes file, Job *job, Error *error) {
-    AUTO_CLOSE int descriptor = memfd_create("exr", MFD_CLOEXEC);
+    AUTO_CLOSE int descriptor = memory_file_take();
     if (descriptor < 0)
         return fail_errno(error, "needs a memory file");
     if (!file_write(descriptor, file.data, file.size, error))

@@ -15,6 +15,7 @@
 #include "base/parallel.h"
 #include "decoder/child.h"
 #include "decoder/unzip.h"
+#include "image/memory_files.h"
 #include "tests/support/check.h"
 #include "tests/support/no_landlock.h"
 #include "tests/support/zips.h"
@@ -49,9 +50,15 @@ TASK(take_memory) {
     return memory != MAP_FAILED || fail_errno(error, "allocating");
 }
 
-TASK(take_shared_memory) {
-    void *memory = mmap(NULL, 2048 * MIB, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return memory != MAP_FAILED || fail_errno(error, "allocating");
+TASK(map_too_much) {
+    void *memory = mmap(NULL, 2048 * MIB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory != MAP_FAILED || fail_errno(error, "mapping");
+}
+
+TASK(say_too_much) {
+    g_autofree char *text = g_strnfill(9 * MIB, 'x');
+    json_add_text(reply, "text", text);
+    return true;
 }
 
 TASK(write_too_much) {
@@ -121,9 +128,13 @@ TASK(try_everything) {
         {"map its input to write", mmap(NULL, 1, PROT_WRITE, MAP_SHARED, input, 0) != MAP_FAILED},
         {"reopen its input to write", reopen(input, O_RDWR) >= 0},
         {"reopen its input to cut", reopen(input, O_RDONLY | O_TRUNC) >= 0},
+        {"make a memory file", memfd_create("own", 0) >= 0},
+        {"make shared memory",
+         mmap(NULL, 1, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED},
+        {"grow its standard error", pwrite(STDERR_FILENO, "x", 1, 32 * MIB) == 1},
         {"read its input", pread(input, &(char){0}, 1, 0) == 1},
         {"start a thread", can_start_a_thread()},
-        {"reopen a memory file", reopen(memfd_create("own", 0), O_RDONLY) >= 0},
+        {"reopen a memory file", reopen(memory_file_take(), O_RDONLY) >= 0},
     };
     g_autoptr(GString) worked = g_string_new("");
     for (size_t i = 0; i < G_N_ELEMENTS(attempts); i++)
@@ -142,7 +153,8 @@ enum {
     CRASH,
     HANG,
     TAKE_MEMORY,
-    TAKE_SHARED_MEMORY,
+    MAP_TOO_MUCH,
+    SAY_TOO_MUCH,
     WRITE_TOO_MUCH,
     END_WITHOUT_REPLY,
     BLAME_THE_TOKEN,
@@ -156,12 +168,13 @@ static const ChildTask tasks[] = {
     [CRASH] = {.run = crash},
     [HANG] = {.run = hang},
     [TAKE_MEMORY] = {.run = take_memory},
-    [TAKE_SHARED_MEMORY] = {.run = take_shared_memory},
+    [MAP_TOO_MUCH] = {.run = map_too_much},
+    [SAY_TOO_MUCH] = {.run = say_too_much},
     [WRITE_TOO_MUCH] = {.run = write_too_much},
     [END_WITHOUT_REPLY] = {.run = end_without_reply},
     [BLAME_THE_TOKEN] = {.run = blame_the_token},
     [UNPACK] = {.run = unpack},
-    [TRY_EVERYTHING] = {.run = try_everything},
+    [TRY_EVERYTHING] = {.reopens = true, .run = try_everything},
     [TRY_AFTER_LOADING] = {.load = load_nothing, .run = try_everything},
 };
 
@@ -216,7 +229,7 @@ static void a_hang_is_ended(void **state) {
 }
 
 static void memory_is_limited(void **state) {
-    check_costs_one_job(*state, job_for(TAKE_SHARED_MEMORY), ERROR_TOO_LARGE, "memory");
+    check_costs_one_job(*state, job_for(MAP_TOO_MUCH), ERROR_TOO_LARGE, "memory");
     ChildJob job = job_for(TAKE_MEMORY);
     job.limits.mappable = 4096 * MIB;
     check_costs_one_job(*state, job, ERROR_TOO_LARGE, "memory");
@@ -227,6 +240,7 @@ static void files_are_limited(void **state) {
     ChildJob job = job_for(WRITE_TOO_MUCH);
     job.files.output = output;
     check_costs_one_job(*state, job, ERROR_TOO_LARGE, "space");
+    check_costs_one_job(*state, job_for(SAY_TOO_MUCH), ERROR_TOO_LARGE, "too many files");
 }
 
 static void a_senseless_reply_is_not_believed(void **state) {
@@ -277,6 +291,7 @@ static void check_only_these_work(Launchers *launchers, int task, const char *ex
     AUTO_CLOSE int input = memory_file(bytes_of_text("an upload"));
     ChildJob job = job_for(task);
     job.request = request;
+    job.limits.file_size = 64 * MIB;
     job.files = (ChildFiles){.inputs = {input}, .input_count = 1, .output = -1};
     g_autoptr(cJSON) reply = run(launchers, job);
     unlink(path);

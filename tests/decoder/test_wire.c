@@ -56,10 +56,20 @@ static void every_value_is_checked(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void skies_may_not_claim_more_than_was_sent(void **state G_GNUC_UNUSED) {
+    FoundSky sky;
+    assert_true(read_changed("lake", "sea", &sky));
+    const FoundSky repeated[] = {sky, sky, sky, sky};
+    assert_true(found_skies_fit(repeated, 3, &table));
+    assert_false(found_skies_fit(repeated, 4, &table));
+    found_sky_clear(&sky);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_sky_gets_our_descriptors),
         cmocka_unit_test(every_value_is_checked),
+        cmocka_unit_test(skies_may_not_claim_more_than_was_sent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
