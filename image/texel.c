@@ -79,10 +79,8 @@ static inline void pack_four_hdr(const float *light, Texel *texels) {
 
 static inline Floats unpack_hdr(Texel texel) {
     static const Ints masks = {MANTISSA_MASK, MANTISSA_MASK << 9, MANTISSA_MASK << 18, 0};
-    static const Ints shifts = {0, 9, 18, 0};
-    Floats mantissas = __builtin_convertvector((int32_t)texel & masks, Floats);
-    return mantissas *
-           power_of_two((int32_t)(texel >> 27) - EXPONENT_BIAS - MANTISSA_BITS - shifts);
+    static const Floats shifts = {1, 0x1p-9f, 0x1p-18f, 0};
+    return __builtin_convertvector((int32_t)texel & masks, Floats) * shifts * texel_hdr_step(texel);
 }
 
 static inline Texel encode_bytes(const float *light) {

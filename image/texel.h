@@ -25,6 +25,21 @@ typedef struct {
 float srgb_to_light(float encoded);
 float srgb_from_light(float light);
 
+// An HDR texel is a mantissa of nine bits for each channel, under an exponent of five that they
+// share. This is the light of a mantissa of 1.
+static inline float texel_hdr_step(Texel texel) {
+    union {
+        uint32_t bits;
+        float value;
+    } step = {((texel >> 27) + 127 - 15 - 9) << 23};
+    return step.value;
+}
+
+// The light of the channel whose mantissa starts at bit 0, 9 or 18.
+static inline float texel_hdr_channel(Texel texel, int shift) {
+    return (float)(int)(texel >> shift & 511) * texel_hdr_step(texel);
+}
+
 // Converts `count` texels to linear light: four floats each, of which the last is unused.
 void texels_to_light(const Texel *texels, size_t count, bool hdr, float *light);
 

@@ -78,10 +78,13 @@ static void read_chunks(exr_const_context_t context, bool tiled, ExrHeader *head
     } else {
         exr_get_scanlines_per_chunk(context, 0, &rows);
     }
+    // OpenEXRCore 3.1 cannot find the later levels of a ripmap.
+    exr_tile_level_mode_t mode = EXR_TILE_ONE_LEVEL;
+    exr_get_tile_descriptor(context, 0, NULL, NULL, &mode, NULL);
     exr_chunk_info_t last;
-    header->levels_missing =
-        levels_x > 1 && exr_read_tile_chunk_info(context, 0, 0, 0, levels_x - 1, levels_y - 1,
-                                                 &last) != EXR_ERR_SUCCESS;
+    header->levels_missing = mode == EXR_TILE_MIPMAP_LEVELS &&
+                             exr_read_tile_chunk_info(context, 0, 0, 0, levels_x - 1, levels_y - 1,
+                                                      &last) != EXR_ERR_SUCCESS;
     header->chunk_rows = CLAMP(rows, 1, MAX_IMAGE_SIDE);
     header->chunk_count = MAX(count, 0);
 }

@@ -106,7 +106,7 @@ static bool decode_strips(const Texture *texture, Unpacker *unpacker, uint8_t *r
         if (!unpacker_read(unpacker, room,
                            pixel_picture_bytes(format, strip.width, strip.height, 1)))
             return fail_damaged(error, "its pixels do not decompress");
-        if (!pixels_decode(format, room, 1, blocks, &strip, error))
+        if (!texture_decode_rows(texture, room, 1, blocks, &strip, error))
             return false;
     }
     return unpacker_finish(unpacker) || fail_damaged(error, "its pixels do not end as they should");

@@ -29,6 +29,10 @@ uint32_t texture_full_levels(const Texture *texture);
 // Of one face, with rows padded to `alignment`.
 size_t texture_level_bytes(const Texture *texture, uint32_t level, int alignment);
 
+// Some rows of the largest level, from the top of a block. A cube's are shared among threads.
+bool texture_decode_rows(const Texture *texture, const uint8_t *data, int alignment,
+                         BlockDecoder *blocks, const Image *into, Error *error);
+
 // Decodes faces that lie `face_stride` bytes apart.
 bool texture_decode(const Texture *texture, const uint8_t *data, size_t face_stride, int alignment,
                     BlockDecoder *blocks, Image *into, Error *error);

@@ -114,19 +114,11 @@ CLONED_WIDE static void blend_bytes(const Samples *restrict samples, Texel *rest
                  blend_channel(samples, i, 16) | TEXEL_OPAQUE;
 }
 
-// A mantissa of nine bits for each channel, under the exponent of five that they share.
-static inline float hdr_channel(Texel texel, int shift) {
-    uint32_t bits = ((texel >> 27) + 127 - 15 - 9) << 23;
-    float scale;
-    memcpy(&scale, &bits, sizeof scale);
-    return (float)(int)(texel >> shift & 511) * scale;
-}
-
 static inline float blend_hdr_channel(const Samples *samples, int i, int shift) {
-    return mix(mix(hdr_channel(samples->above[i][0], shift),
-                   hdr_channel(samples->above[i][1], shift), samples->across[i]),
-               mix(hdr_channel(samples->below[i][0], shift),
-                   hdr_channel(samples->below[i][1], shift), samples->across[i]),
+    return mix(mix(texel_hdr_channel(samples->above[i][0], shift),
+                   texel_hdr_channel(samples->above[i][1], shift), samples->across[i]),
+               mix(texel_hdr_channel(samples->below[i][0], shift),
+                   texel_hdr_channel(samples->below[i][1], shift), samples->across[i]),
                samples->down[i]);
 }
 

@@ -31,6 +31,12 @@ static void a_file_that_lacks_its_smaller_levels_is_refused(G_GNUC_UNUSED void *
     check_every_cut_refused(exr_of(&picture, (ExrOptions){.tiled = true}), "tiled");
 }
 
+static void a_ripmap_is_read(G_GNUC_UNUSED void **state) {
+    g_auto(Picture) picture = sample_picture(256, 128);
+    check_decodes_to(exr_of(&picture, (ExrOptions){.tiled = true, .ripmap = true}), &picture, 50,
+                     "ripmap");
+}
+
 static void luminance_is_read_with_and_without_chroma(G_GNUC_UNUSED void **state) {
     g_auto(Picture) picture = sample_picture(128, 64);
     check_decodes_to(exr_of(&picture, (ExrOptions){.channels = IMF_WRITE_YC}), &picture, 38, "YC");
@@ -131,6 +137,7 @@ int main(void) {
         cmocka_unit_test(every_compression_is_read_in_rows_and_tiles),
         cmocka_unit_test(a_large_picture_is_read_by_several_threads),
         cmocka_unit_test(a_file_that_lacks_its_smaller_levels_is_refused),
+        cmocka_unit_test(a_ripmap_is_read),
         cmocka_unit_test(luminance_is_read_with_and_without_chroma),
         cmocka_unit_test(windows_are_heeded),
         cmocka_unit_test(a_sun_stays_white_and_bad_values_stay_put),

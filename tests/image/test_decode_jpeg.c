@@ -2,17 +2,6 @@
 
 #include "tests/support/decoding.h"
 
-static Buffer compress(const Picture *picture, int pixel_format, int sampling, int flags) {
-    tjhandle jpeg = tjInitCompress();
-    uint8_t *data = NULL;
-    unsigned long size = 0;
-    check(!tjCompress2(jpeg, picture->rgba, picture->width, 0, picture->height, pixel_format, &data,
-                       &size, sampling, 95, flags),
-          "%s", tjGetErrorStr2(jpeg));
-    tjDestroy(jpeg);
-    return (Buffer){data, size, size};
-}
-
 static void check_as_turbojpeg_reads_it(Buffer file, const char *what) {
     g_auto(Picture) expected = picture_decode(buffer_bytes(&file));
     check_decodes_to(file, &expected, EXACTLY, what);
@@ -21,9 +10,10 @@ static void check_as_turbojpeg_reads_it(Buffer file, const char *what) {
 static void every_sampling_is_read_baseline_and_progressive(G_GNUC_UNUSED void **state) {
     g_auto(Picture) picture = sample_picture(67, 45);
     for (int sampling = 0; sampling < TJ_NUMSAMP; sampling++) {
-        check_as_turbojpeg_reads_it(compress(&picture, TJPF_RGBA, sampling, 0), "baseline");
-        check_as_turbojpeg_reads_it(compress(&picture, TJPF_RGBA, sampling, TJFLAG_PROGRESSIVE),
-                                    "progressive");
+        check_as_turbojpeg_reads_it(picture_to_jpeg_as(&picture, TJPF_RGBA, sampling, 0),
+                                    "baseline");
+        check_as_turbojpeg_reads_it(
+            picture_to_jpeg_as(&picture, TJPF_RGBA, sampling, TJFLAG_PROGRESSIVE), "progressive");
     }
 }
 
@@ -31,8 +21,8 @@ static void a_picture_read_in_bands_shows_no_join(G_GNUC_UNUSED void **state) {
     g_auto(Picture) picture = picture_new(2999, 2101);
     for (size_t i = 0; i < 4 * (size_t)picture.width * picture.height; i++)
         picture.rgba[i] = i % 4 * 40 * (i / 4 / picture.width) + i / 64;
-    check_as_turbojpeg_reads_it(compress(&picture, TJPF_RGBA, TJSAMP_444, 0), "4:4:4");
-    Buffer file = compress(&picture, TJPF_RGBA, TJSAMP_420, 0), cut = {0};
+    check_as_turbojpeg_reads_it(picture_to_jpeg_as(&picture, TJPF_RGBA, TJSAMP_444, 0), "4:4:4");
+    Buffer file = picture_to_jpeg_as(&picture, TJPF_RGBA, TJSAMP_420, 0), cut = {0};
     put_bytes(&cut, file.data, file.size - 1000);
     check_as_turbojpeg_reads_it(file, "4:2:0");
     check_file_refused(cut, ERROR_BAD_IMAGE, "ends early");
@@ -47,7 +37,7 @@ static void cmyk_is_converted(G_GNUC_UNUSED void **state) {
         else
             expected.rgba[i] = expected.rgba[i] * 4 / 5;
     }
-    check_decodes_to(compress(&inks, TJPF_CMYK, TJSAMP_444, 0), &expected, 40, "CMYK");
+    check_decodes_to(picture_to_jpeg_as(&inks, TJPF_CMYK, TJSAMP_444, 0), &expected, 40, "CMYK");
 }
 
 static void every_exif_orientation_comes_upright(G_GNUC_UNUSED void **state) {
@@ -58,7 +48,7 @@ static void every_exif_orientation_comes_upright(G_GNUC_UNUSED void **state) {
 
 static Buffer sample_jpeg(int flags) {
     g_auto(Picture) picture = sample_picture(64, 64);
-    return compress(&picture, TJPF_RGBA, TJSAMP_420, flags);
+    return picture_to_jpeg_as(&picture, TJPF_RGBA, TJSAMP_420, flags);
 }
 
 static size_t find_marker(const Buffer *file, uint8_t marker) {
@@ -96,7 +86,7 @@ static void an_untidy_file_is_read_but_hides_no_damage(G_GNUC_UNUSED void **stat
 
 static void endless_scans_are_refused(G_GNUC_UNUSED void **state) {
     g_auto(Picture) black = picture_new(8, 8);
-    Buffer file = compress(&black, TJPF_RGBA, TJSAMP_GRAY, TJFLAG_PROGRESSIVE);
+    Buffer file = picture_to_jpeg_as(&black, TJPF_RGBA, TJSAMP_GRAY, TJFLAG_PROGRESSIVE);
     // With no bits held back, the first scan may be repeated.
     size_t first = find_marker(&file, 0xDA);
     file.data[first + 9] = 0;

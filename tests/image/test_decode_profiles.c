@@ -2,6 +2,7 @@
 #include <lcms2.h>
 #include <math.h>
 #include <png.h>
+#include <turbojpeg.h>
 #include <zlib.h>
 
 #include "tests/support/decoding.h"
@@ -101,6 +102,40 @@ static void srgb_and_unusable_profiles_change_nothing(G_GNUC_UNUSED void **state
                          "PNG");
 }
 
+// A press whose black ink prints nothing, and whose cyan alone darkens the paper, to a grey.
+static int print_inks(const cmsUInt16Number inks[], cmsUInt16Number lab[],
+                      void *unused G_GNUC_UNUSED) {
+    cmsFloat2LabEncodedV2(lab, &(cmsCIELab){100 - 100.0 * inks[0] / 65535, 0, 0});
+    return true;
+}
+
+static Buffer press_profile(void) {
+    cmsHPROFILE profile = cmsCreateProfilePlaceholder(NULL);
+    cmsSetProfileVersion(profile, 2.1);
+    cmsSetDeviceClass(profile, cmsSigOutputClass);
+    cmsSetColorSpace(profile, cmsSigCmykData);
+    cmsSetPCS(profile, cmsSigLabData);
+    cmsPipeline *pipeline = cmsPipelineAlloc(NULL, 4, 3);
+    cmsStage *table = cmsStageAllocCLut16bit(NULL, 2, 4, 3, NULL);
+    cmsStageSampleCLut16bit(table, print_inks, NULL, 0);
+    cmsPipelineInsertStage(pipeline, cmsAT_END, table);
+    assert_true(cmsWriteTag(profile, cmsSigAToB0Tag, pipeline));
+    cmsPipelineFree(pipeline);
+    return bytes_of_profile(profile);
+}
+
+static void inks_are_converted_by_their_profile(G_GNUC_UNUSED void **state) {
+    g_auto(Picture) inks = picture_new(WIDTH, HEIGHT), expected = picture_new(WIDTH, HEIGHT);
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        uint8_t no_cyan = 100 + i / WIDTH / 2; // JPEG stores inks inverted
+        memcpy(inks.rgba + 4 * i, (uint8_t[]){no_cyan, 200, 90, 128}, 4);
+        double light = pow((100 * no_cyan / 255.0 + 16) / 116, 3);
+        memset(expected.rgba + 4 * i, (int)lround(255 * (1.055 * pow(light, 1 / 2.4) - 0.055)), 3);
+    }
+    Buffer file = picture_to_jpeg_as(&inks, TJPF_CMYK, TJSAMP_444, 0);
+    check_decodes_to(jpeg_with_profile(file, press_profile()), &expected, 42, "CMYK");
+}
+
 // Every grey, as 16-bit linear light.
 static Buffer linear_png(const Picture *greys, bool color) {
     g_auto(LightPicture) light = light_of_picture(greys);
@@ -130,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wider_space_is_converted_in_every_format),
         cmocka_unit_test(srgb_and_unusable_profiles_change_nothing),
+        cmocka_unit_test(inks_are_converted_by_their_profile),
         cmocka_unit_test(sixteen_linear_bits_keep_their_shadows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

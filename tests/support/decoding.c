@@ -1,6 +1,7 @@
 #include "tests/support/decoding.h"
 
 #include "renderer/blocks.h"
+#include <turbojpeg.h>
 
 Picture sample_picture(int width, int height) {
     Picture picture = picture_new(width, height);
@@ -93,4 +94,15 @@ void check_every_cut_refused(Buffer file, const char *what) {
               what, size, error.detail);
     }
     g_free(decode_and_free(file, what).texels);
+}
+
+Buffer picture_to_jpeg_as(const Picture *picture, int pixel_format, int sampling, int flags) {
+    tjhandle jpeg = tjInitCompress();
+    uint8_t *data = NULL;
+    unsigned long size = 0;
+    check(!tjCompress2(jpeg, picture->rgba, picture->width, 0, picture->height, pixel_format, &data,
+                       &size, sampling, 95, flags),
+          "%s", tjGetErrorStr2(jpeg));
+    tjDestroy(jpeg);
+    return (Buffer){data, size, size};
 }

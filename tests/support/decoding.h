@@ -25,3 +25,6 @@ void check_file_refused(Buffer file, ErrorCode code, const char *words);
 
 // That the file decodes, and that no shorter part of it does.
 void check_every_cut_refused(Buffer file, const char *what);
+
+// With TurboJPEG's pixel format, sampling and flags.
+Buffer picture_to_jpeg_as(const Picture *picture, int pixel_format, int sampling, int flags);

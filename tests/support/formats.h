@@ -63,6 +63,7 @@ typedef struct {
     int compression; // IMF_ZIP_COMPRESSION and so on
     int channels;    // IMF_WRITE_Y and so on; RGB if 0
     bool tiled;      // with levels
+    bool ripmap;     // and those of every width by every height
     int left, top;   // of its pixels
     int frame[4];    // left, top, width and height of the display window, if not the pixels'
 } ExrOptions;

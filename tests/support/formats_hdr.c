@@ -69,14 +69,17 @@ Buffer light_to_radiance(const LightPicture *light, RadianceOptions options) {
 
 // The smaller levels get the first level's corner.
 static void write_tiles(const char *path, const ImfHeader *header, int channels,
-                        const ImfRgba *origin, int width, int height) {
-    ImfTiledOutputFile *out = ImfOpenTiledOutputFile(path, header, channels, TILE, TILE,
-                                                     IMF_MIPMAP_LEVELS, IMF_ROUND_DOWN);
+                        const ImfRgba *origin, int width, int height, bool ripmap) {
+    ImfTiledOutputFile *out =
+        ImfOpenTiledOutputFile(path, header, channels, TILE, TILE,
+                               ripmap ? IMF_RIPMAP_LEVELS : IMF_MIPMAP_LEVELS, IMF_ROUND_DOWN);
     check(out && ImfTiledOutputSetFrameBuffer(out, origin, 1, width), "%s", ImfErrorMessage());
-    for (int level = 0; MAX(width, height) >> level; level++)
-        check(ImfTiledOutputWriteTiles(out, 0, (MAX(width >> level, 1) - 1) / TILE, 0,
-                                       (MAX(height >> level, 1) - 1) / TILE, level, level),
-              "%s", ImfErrorMessage());
+    for (int y = 0; MAX(width, height) >> y; y++)
+        for (int x = 0; MAX(width, height) >> x; x++)
+            if (ripmap ? width >> x && height >> y : x == y)
+                check(ImfTiledOutputWriteTiles(out, 0, (MAX(width >> x, 1) - 1) / TILE, 0,
+                                               (MAX(height >> y, 1) - 1) / TILE, x, y),
+                      "%s", ImfErrorMessage());
     ImfCloseTiledOutputFile(out);
 }
 
@@ -103,9 +106,11 @@ Buffer light_to_exr(const LightPicture *light, ExrOptions options) {
     int descriptor = memfd_create("exr", MFD_CLOEXEC);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", descriptor);
     uintptr_t origin = (uintptr_t)pixels - (top * width + left) * sizeof *pixels;
-    (options.tiled ? write_tiles : write_lines)(path, header,
-                                                options.channels ? options.channels : IMF_WRITE_RGB,
-                                                (const ImfRgba *)origin, width, height);
+    int channels = options.channels ? options.channels : IMF_WRITE_RGB;
+    if (options.tiled)
+        write_tiles(path, header, channels, (const ImfRgba *)origin, width, height, options.ripmap);
+    else
+        write_lines(path, header, channels, (const ImfRgba *)origin, width, height);
     ImfDeleteHeader(header);
     char *data;
     size_t size;
