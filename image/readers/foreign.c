@@ -14,8 +14,8 @@ static const struct {
     const char *magic;
     ForeignFormat format;
 } formats[] = {
-    {AT(0, "GIF87a"), {"a GIF", "PNG", true}},
-    {AT(0, "GIF89a"), {"a GIF", "PNG", true}},
+    {AT(0, "GIF87a"), {"a GIF", "PNG", false}},
+    {AT(0, "GIF89a"), {"a GIF", "PNG", false}},
     {AT(0, "II*\0"), {"a TIFF", deep, false}},
     {AT(0, "MM\0*"), {"a TIFF", deep, false}},
     {AT(0, "II+\0"), {"a TIFF", deep, false}},

@@ -6,7 +6,7 @@
 typedef struct {
     const char *noun;    // "a GIF"
     const char *save_as; // "PNG"
-    bool seldom_a_sky;   // in a zip, it is more likely a manual or an advertisement
+    bool seldom_a_sky;   // in a zip, it is more likely a manual or a licence
 } ForeignFormat;
 
 // NULL if the file is none of them.
