@@ -206,14 +206,15 @@ static void mesa_expands_blocks_in_the_child(void **state) {
     close(prepared.chain);
 }
 
-static Buffer black_openexr(void) {
+static Buffer grey_openexr(void) {
     g_auto(Picture) picture = picture_new(16, 8);
+    memset(picture.rgba, 128, 4 * 16 * 8);
     g_auto(LightPicture) light = light_of_picture(&picture);
     return light_to_exr(&light, (ExrOptions){0});
 }
 
 static void check_openexr_needs_landlock(Fixture *fixture) {
-    const FoundSky *sky = survey_skies(fixture, black_openexr(), 1);
+    const FoundSky *sky = survey_skies(fixture, grey_openexr(), 1);
     PreparedSky prepared;
     Error error;
     bool read = decoder_prepare(fixture->decoder, sky, &options, NULL, &prepared, &error);
