@@ -71,6 +71,7 @@ void shared_chain_release(SharedChain *shared) {
 static void *write_levels(void *argument) {
     SharedChain *shared = argument;
     Chains *chains = shared->chains;
+    setpriority(PRIO_PROCESS, gettid(), WRITER_NICENESS);
     level_cache_put(chains->levels, shared->key, shared->face_size, shared->chain.fd,
                     &shared->discarded);
     pthread_mutex_lock(&chains->lock);
@@ -86,9 +87,15 @@ static void *write_levels(void *argument) {
     return NULL;
 }
 
-static void *write_levels_in_background(void *shared) {
-    setpriority(PRIO_PROCESS, gettid(), WRITER_NICENESS);
-    return write_levels(shared);
+// Needs the lock. If there is no thread to be had, the levels go uncached, as on a full disk.
+static void start_writer(SharedChain *shared) {
+    pthread_t writer;
+    if (pthread_create(&writer, NULL, write_levels, shared) != 0)
+        return;
+    pthread_detach(writer);
+    shared->writing = true;
+    shared->holders++;
+    shared->chains->writers++;
 }
 
 static void finish_making(SharedChain *shared, bool made) {
@@ -98,19 +105,11 @@ static void finish_making(SharedChain *shared, bool made) {
     pthread_cond_broadcast(&chains->changed);
     while (made && chains->writers == chains->most_writers)
         pthread_cond_wait(&chains->changed, &chains->lock);
-    if (made) {
-        shared->writing = true;
-        shared->holders++;
-        chains->writers++;
-    } else {
+    if (made)
+        start_writer(shared);
+    else
         unlist(shared);
-    }
     pthread_mutex_unlock(&chains->lock);
-    pthread_t writer;
-    if (made && pthread_create(&writer, NULL, write_levels_in_background, shared) == 0)
-        pthread_detach(writer);
-    else if (made)
-        write_levels(shared);
 }
 
 // Holds the key's chain once it is made or has failed. The first to come must make it instead.
