@@ -83,18 +83,24 @@ bool order_read(const Call *call, Order *order, Error *error) {
            check_samples(shot, limits->max_samples, ERROR_TOO_LARGE, error);
 }
 
+static void fall_back_to_default_effect(const Record *record, Order *order) {
+    Material *material = &order->material;
+    snprintf(order->fallback, sizeof order->fallback,
+             "the effect %s is no longer installed, so " DEFAULT_EFFECT " stands in for it",
+             material->effect);
+    log_write(LOG_WARNING, "%s: %s", record->id, order->fallback);
+    g_strlcpy(material->effect, DEFAULT_EFFECT, sizeof material->effect);
+}
+
 static bool apply_overrides(const Renderer *renderer, const Record *record, Order *order,
                             Error *error) {
     Material *material = &order->material, asked = order->shot.overrides;
     *material = record->material;
-    if (!renderer_has_effect(renderer, material->effect)) {
-        snprintf(order->fallback, sizeof order->fallback,
-                 "the effect %s is no longer installed, so " DEFAULT_EFFECT " stands in for it",
-                 material->effect);
-        log_write(LOG_WARNING, "%s: %s", record->id, order->fallback);
-        g_strlcpy(material->effect, DEFAULT_EFFECT, sizeof material->effect);
-    }
     fields_copy(material_fields, order->shot.overridden, &asked, material);
+    bool effect_asked =
+        order->shot.overridden & field_bit(material_fields, fields_find(material_fields, "effect"));
+    if (!effect_asked && !renderer_has_effect(renderer, material->effect))
+        fall_back_to_default_effect(record, order);
     if (strcmp(material->effect, record->material.effect) != 0)
         material->property_count = 0; // they were for the other effect
 

@@ -28,13 +28,18 @@ static char *cache_control(const Call *call, bool current) {
     return g_strdup_printf("%s, max-age=%d", private ? "private" : "public", (int)age);
 }
 
+static void append_correction(GString *header, const char *correction) {
+    g_autofree char *text = header_text(correction);
+    g_string_append_printf(header, "%s%.400s", header->len ? "; " : "", text);
+}
+
 // `findings` may be NULL.
 static void describe_picture(Call *call, const Order *order, const Findings *findings) {
     g_autoptr(GString) corrections = g_string_new(NULL);
-    for (int i = -1; i < (findings ? findings->correction_count : 0); i++) {
-        g_autofree char *text = header_text(i < 0 ? order->fallback : findings->corrections[i]);
-        g_string_append_printf(corrections, "%s%.400s", corrections->len ? "; " : "", text);
-    }
+    if (*order->fallback)
+        append_correction(corrections, order->fallback);
+    for (int i = 0; findings && i < findings->correction_count; i++)
+        append_correction(corrections, findings->corrections[i]);
     if (corrections->len)
         reply_header(&call->reply, "Skybox-Corrections", "%s", corrections->str);
     if (order->negotiated)

@@ -77,7 +77,9 @@ static bool add_property(Effect *effect, const cJSON *json, Error *error) {
 static char *complete_source(const Effect *effect, const char *glsl) {
     if (g_str_has_prefix(glsl, BYTE_ORDER_MARK))
         glsl += strlen(BYTE_ORDER_MARK);
-    GString *source = g_string_new("vec4 sky(vec3 direction);\n");
+    // A discarded pixel would keep what the worker drew last, which may be another's sky.
+    GString *source = g_string_new("#define discard an_effect_must_return_a_colour_not_discard\n"
+                                   "vec4 sky(vec3 direction);\n");
     for (int i = 0; i < effect->property_count; i++) {
         const Property *property = &effect->properties[i];
         g_autofree char *declaration =

@@ -49,11 +49,11 @@ static bool load_piece(Job *job, Error *error) {
 }
 
 static bool light_probes(Job *job, Canvas *canvas, Error *error) {
-    Plan survey = plan_survey(job->plan, SURVEY_FACE);
+    Plan survey = plan_survey(job->plan);
     Scene scene = {.plan = &survey, .texture = job->lease.texture};
     const float *light = canvas_draw(canvas, &scene, 0, survey.height, error);
     if (light)
-        probes_irradiance(job->plan, light, &job->irradiance);
+        probes_irradiance(&survey, light, &job->irradiance);
     return job->lit = light;
 }
 

@@ -17,6 +17,8 @@ static const float CRISP = 1e6f, EXACT_AT_CENTRES = 1.01f;
 
 static const double MOST_GAIN = 1e20;
 
+enum { LARGEST_SURVEY_FACE = 36 };
+
 // The angle between samples, where it is least and where the level is chosen.
 typedef struct {
     double least;
@@ -187,7 +189,15 @@ Plan plan_drawing(const Drawing *drawing, const Effect *effect, TextureLimits li
     return plan;
 }
 
-Plan plan_survey(const Plan *picture, int face_size) {
+// Each texel of the level gets the same number of samples. Otherwise a sun that fills one texel
+// would count for anything from half to twice its light, by where it stands.
+Plan plan_survey(const Plan *picture) {
+    int level = 0;
+    while (level_size(picture->shape.face_size, level) > LARGEST_SURVEY_FACE)
+        level++;
+    int face_size = level_size(picture->shape.face_size, level);
+    face_size *= LARGEST_SURVEY_FACE / face_size;
+
     Plan plan = *picture;
     plan.variant = (Variant){.effect = picture->variant.effect,
                              .projection = PROJECTION_CROSS,
@@ -199,6 +209,7 @@ Plan plan_survey(const Plan *picture, int face_size) {
     plan.height = 3 * face_size;
     plan.frame.grid = 1;
     store_matrix(GLM_MAT3_IDENTITY, plan.frame.to_sky);
-    plan.frame.level = choose_level(plan_cross(&plan), plan.shape.face_size);
+    plan.frame.level = level;
+    plan_cross(&plan);
     return plan;
 }

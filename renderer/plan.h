@@ -23,6 +23,6 @@ typedef struct {
 // The plan borrows the drawing's material.
 Plan plan_drawing(const Drawing *drawing, const Effect *effect, TextureLimits limits);
 
-// A plan to draw the same sky from the same texture, as a cross of the unturned box in linear
+// A plan to draw the same sky from the same texture, as a small cross of the unturned box in linear
 // light.
-Plan plan_survey(const Plan *picture, int face_size);
+Plan plan_survey(const Plan *picture);

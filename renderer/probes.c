@@ -20,20 +20,24 @@ static const struct {
     [FACE_RIGHT] = {2, 1}, [FACE_BACK] = {3, 1}, [FACE_DOWN] = {1, 2},
 };
 
-static void gather_face(const float *survey, Face face, Lamp *lamps) {
-    enum { PATCH = SURVEY_FACE / LAMPS_PER_SIDE };
-    for (int y = 0; y < SURVEY_FACE; y++) {
-        for (int x = 0; x < SURVEY_FACE; x++) {
-            int row = cross_cells[face].row * SURVEY_FACE + y;
-            int column = cross_cells[face].column * SURVEY_FACE + x;
-            const float *texel = survey + 4 * (row * 4 * SURVEY_FACE + column);
+static void gather_face(const float *cross, int size, Face face, Lamp *lamps) {
+    for (int y = 0; y < size; y++) {
+        // Along a row, the rays are evenly spaced.
+        float down = (2 * (float)y + 1) / (float)size - 1;
+        vec3 left, right;
+        face_direction(face, -1, down, left);
+        face_direction(face, 1, down, right);
+        int row = cross_cells[face].row * size + y;
+        const float *texel = cross + 4 * (row * 4 * size + cross_cells[face].column * size);
+        Lamp *lamp_row = lamps + y * LAMPS_PER_SIDE / size * LAMPS_PER_SIDE;
+        for (int x = 0; x < size; x++, texel += 4) {
+            float across = ((float)x + 0.5f) / (float)size;
             vec4 light = {texel[0], texel[1], texel[2], 1};
             vec3 ray;
-            face_direction(face, (2 * (float)x + 1) / SURVEY_FACE - 1,
-                           (2 * (float)y + 1) / SURVEY_FACE - 1, ray);
+            glm_vec3_lerp(left, right, across, ray);
             // A texel's solid angle falls with the cube of its ray's length.
             float length2 = glm_vec3_norm2(ray), weight = 1 / (length2 * length2);
-            Lamp *lamp = &lamps[y / PATCH * LAMPS_PER_SIDE + x / PATCH];
+            Lamp *lamp = &lamp_row[(int)(across * LAMPS_PER_SIDE)];
             for (int axis = 0; axis < 3; axis++)
                 glm_vec4_muladds(light, ray[axis] * weight, lamp->axes[axis]);
         }
@@ -53,14 +57,14 @@ static void light_surface(Lamp *lamps, const vec3 normal, float light[4]) {
         light[channel] = sum[channel] / sum[3];
 }
 
-void probes_irradiance(const Plan *plan, const float *survey, Irradiance *irradiance) {
+void probes_irradiance(const Plan *survey, const float *cross, Irradiance *irradiance) {
     Lamp lamps[LAMP_COUNT] = {0};
     for (Face face = 0; face < FACE_COUNT; face++)
-        gather_face(survey, face, lamps + face * LAMPS_PER_SIDE * LAMPS_PER_SIDE);
+        gather_face(cross, survey->width / 4, face, lamps + face * LAMPS_PER_SIDE * LAMPS_PER_SIDE);
 
     mat3 camera;
     for (int column = 0; column < 3; column++)
-        memcpy(camera[column], plan->frame.camera[column], sizeof(vec3));
+        memcpy(camera[column], survey->frame.camera[column], sizeof(vec3));
     for (int row = 0; row < IRRADIANCE_SIZE; row++) {
         for (int column = 0; column < IRRADIANCE_SIZE; column++) {
             float x = 2 * (float)column / (IRRADIANCE_SIZE - 1) - 1;

@@ -1,5 +1,6 @@
 // Effects: those in the binary, and an operator's.
 #include <math.h>
+#include <signal.h>
 
 #include "tests/support/folders.h"
 #include "tests/support/scenes.h"
@@ -117,6 +118,23 @@ static void wrong_names_and_lengths_are_refused(void **state) {
                   "property.color", "takes 3 numbers, not 2");
 }
 
+static void a_sky_whose_effect_is_gone_falls_back_and_says_so(void **state) {
+    upload_sky(*state, "orphan", smooth_sky, SMOOTH_FACE_SIZE,
+               "{\"effect\": \"mirror\", \"properties\": {\"frame\": 2}}");
+    daemon_signal(*state, SIGTERM);
+    folder_remove(g_build_filename(effects, "mirror", NULL));
+    daemon_restart(*state);
+
+    Response fallen = http_get(*state, "/render?id=orphan&width=32");
+    check_contains(fallen.headers, "Skybox-Corrections: the effect mirror is no longer installed");
+    check_same_picture(fallen, http_get(*state, "/render?id=smooth&width=32"));
+    Response chosen = http_get(*state, "/render?id=orphan&width=32&effect=fog");
+    check_header(&chosen, "Skybox-Corrections", NULL);
+    check_same_picture(chosen, http_get(*state, "/render?id=smooth&width=32&effect=fog"));
+    check_problem(http_get(*state, "/render?id=orphan&effect=mirror"), 400, "bad_parameter",
+                  "effect", "mirror");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_effect_gets_unit_directions_and_is_tinted),
@@ -126,6 +144,7 @@ int main(void) {
         cmocka_unit_test(a_query_overrides_a_stored_property_in_any_letter_case),
         cmocka_unit_test(they_are_listed_by_name_with_their_properties),
         cmocka_unit_test(wrong_names_and_lengths_are_refused),
+        cmocka_unit_test(a_sky_whose_effect_is_gone_falls_back_and_says_so),
     };
     return cmocka_run_group_tests(tests, setup, teardown);
 }

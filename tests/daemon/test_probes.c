@@ -102,6 +102,29 @@ static void a_sun_lights_one_side_by_the_cosine_law(void **state) {
     check_ball(&picture, MATTE_X, matte_under_sun, 10);
 }
 
+static int small_sun_yaw;
+
+// As bright to a surface that faces it as the other, and smaller than a texel of a small level.
+static void small_sun_light(const double direction[3], double rgb[3]) {
+    const double RADIUS_SQUARED = 0.015 * 0.015;
+    double sun[3] = {0, 0.02, 1}, distance_squared = 0;
+    turn_vector(sun, 1, small_sun_yaw);
+    for (int axis = 0; axis < 3; axis++)
+        distance_squared += pow(direction[axis] - sun[axis], 2);
+    rgb[0] = rgb[1] = rgb[2] = 0.5 * exp(-distance_squared / RADIUS_SQUARED) / RADIUS_SQUARED;
+}
+
+static void a_small_sun_gives_the_same_light_wherever_it_stands(void **state) {
+    for (small_sun_yaw = 0; small_sun_yaw < 8; small_sun_yaw += 2) {
+        g_autofree char *id = g_strdup_printf("sun%d", small_sun_yaw);
+        upload_light(*state, id, small_sun_light, 144);
+        g_auto(Picture) picture =
+            render(*state, "id=%s&probes=true&tonemap=none&width=%d", id, SIZE);
+        double level = 255 * srgb_of_light(0.5);
+        check_pixel(&picture, MATTE_X, CENTRE_Y, (double[]){level, level, level}, 4);
+    }
+}
+
 static void they_are_lit_by_what_the_effect_returns(void **state) {
     const char *orange = "id=smooth&effect=gradient&property.zenith=1,0.6,0&"
                          "property.horizon=1,0.6,0&property.ground=1,0.6,0&probes=true";
@@ -116,6 +139,7 @@ int main(void) {
         cmocka_unit_test(the_sky_around_them_is_unchanged),
         cmocka_unit_test(both_vanish_under_a_uniform_sky),
         cmocka_unit_test(a_sun_lights_one_side_by_the_cosine_law),
+        cmocka_unit_test(a_small_sun_gives_the_same_light_wherever_it_stands),
         cmocka_unit_test(they_are_lit_by_what_the_effect_returns),
     };
     return cmocka_run_group_tests(tests, smooth_daemon_setup, daemon_teardown);

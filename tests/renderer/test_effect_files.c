@@ -27,6 +27,8 @@ static void the_compiler_names_the_line_and_the_fault(G_GNUC_UNUSED void **state
                         "0:3");
     check_start_stopped(SOUND_JSON, glsl, "colur");
     check_start_stopped(SOUND_JSON, "vec4 paint(vec3 d) { return sky(d); }", "shade");
+    check_start_stopped(SOUND_JSON, "vec4 shade(vec3 d) { if (d.y < 0.0) discard; return sky(d); }",
+                        "not_discard");
 }
 
 static void a_wrong_manifest_is_explained(G_GNUC_UNUSED void **state) {
