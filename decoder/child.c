@@ -184,12 +184,14 @@ static bool launch(Launchers *launchers, const ChildJob *job, const Handed *hand
            fail(error, ERROR_BUSY, NULL, "starting a decoder: %s", g_strerror(outcome->fork_errno));
 }
 
-static void log_death(int status, int last_words) {
+// Logs how a child ended. True if that was for want of memory or space, as when GLib gives up.
+static bool log_death(int status, int last_words) {
     char words[1500] = "";
     bool spoke = pread(last_words, words, sizeof words - 1, 0) > 0 && words[0];
-    log_write(
-        LOG_WARNING, "a decoder ended with %s %d%s%s", WIFSIGNALED(status) ? "signal" : "status",
-        WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status), spoke ? ": " : "", words);
+    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    log_write(LOG_WARNING, "a decoder ended with %s %d%s%s", signal ? "signal" : "status",
+              signal ? signal : WEXITSTATUS(status), spoke ? ": " : "", words);
+    return signal == SIGKILL || signal == SIGXFSZ || strstr(words, "failed to allocate");
 }
 
 static bool check_outcome(Outcome outcome, const ChildJob *job, int last_words, Error *error) {
@@ -200,9 +202,7 @@ static bool check_outcome(Outcome outcome, const ChildJob *job, int last_words, 
                     job->timeout);
     if (outcome.status == 0)
         return true;
-    log_death(outcome.status, last_words);
-    int signal = WIFSIGNALED(outcome.status) ? WTERMSIG(outcome.status) : 0;
-    if (signal == SIGKILL || signal == SIGXFSZ)
+    if (log_death(outcome.status, last_words))
         return fail(error, ERROR_TOO_LARGE, NULL,
                     "reading the upload took too much memory or space; save it smaller");
     return fail(error, ERROR_BAD_IMAGE, NULL,

@@ -1,6 +1,7 @@
 #include "sky/names.h"
 
 #include <glib.h>
+#include <isa-l/crc64.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -220,11 +221,12 @@ static char *stem_of(const Name *name, const Reading *reading) {
     return g_strdup_printf("%.*s%s%s", before, name->text, before && *after ? "_" : "", after);
 }
 
-// What the readings of one set have in common.
-static char *set_key(const Name *name, const Reading *reading) {
+// What the readings of one set have in common. A hash, since a folder can have half a million.
+static void *set_key(const Name *name, const Reading *reading) {
     g_autofree char *stem = stem_of(name, reading);
     g_autofree char *lower = g_ascii_strdown(stem, -1);
-    return g_strconcat(reading->naming == NAMING_NUMBER ? "#" : "=", lower, NULL);
+    bool numbered = reading->naming == NAMING_NUMBER;
+    return GSIZE_TO_POINTER(crc64_ecma_refl(numbered, (const uint8_t *)lower, strlen(lower)));
 }
 
 static FaceName best_reading(const Name *name, GHashTable *sets) {
@@ -232,9 +234,8 @@ static FaceName best_reading(const Name *name, GHashTable *sets) {
     int best_size = 0;
     for (int i = 0; i < name->reading_count; i++) {
         const Reading *reading = &name->readings[i];
-        g_autofree char *key = set_key(name, reading);
-        int size = __builtin_popcount(GPOINTER_TO_UINT(g_hash_table_lookup(sets, key)));
-        size = MIN(size, FACE_COUNT);
+        guint faces = GPOINTER_TO_UINT(g_hash_table_lookup(sets, set_key(name, reading)));
+        int size = MIN(__builtin_popcount(faces), FACE_COUNT);
         if (!best || size > best_size ||
             (size == best_size && rank(name, reading) > rank(name, best))) {
             best = reading;
@@ -251,12 +252,12 @@ void face_names_read(const char *const *names, int count, FaceName *read) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, index_spellings);
     // From each set's key to a bit for each face that it has.
-    g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) sets = g_hash_table_new(NULL, NULL);
     Name name;
     for (int i = 0; i < count; i++) {
         parse(names[i], &name);
         for (int r = 0; r < name.reading_count; r++) {
-            char *key = set_key(&name, &name.readings[r]);
+            void *key = set_key(&name, &name.readings[r]);
             guint faces = GPOINTER_TO_UINT(g_hash_table_lookup(sets, key));
             g_hash_table_insert(sets, key, GUINT_TO_POINTER(faces | 1u << name.readings[r].index));
         }

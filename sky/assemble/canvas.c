@@ -62,14 +62,27 @@ static int margin_at(const Image *image, int size, Edge edge, Texel canvas) {
     return sharp ? depth : 0;
 }
 
+// One margin alone may be a part of the sky, unless it is just what the image has over its cells.
+// One texel at the far end of an axis is in no cell.
+static bool is_surplus_in_a_cell(const Draft *draft, const Image *image, Edge edge, int margin) {
+    int rows = draft->tile_count / draft->columns;
+    int surplus = edge == EDGE_TOP || edge == EDGE_BOTTOM
+                      ? image->height - rows * draft->face_size
+                      : image->width - draft->columns * draft->face_size;
+    return margin == surplus && margin > (edge == EDGE_RIGHT || edge == EDGE_BOTTOM);
+}
+
 static bool check_margins(const Draft *draft, const Image *image, Texel canvas, Error *error) {
     int size = draft->face_size, margins[EDGE_COUNT], count = 0;
-    for (Edge edge = 0; edge < EDGE_COUNT; edge++)
+    bool surplus = false;
+    for (Edge edge = 0; edge < EDGE_COUNT; edge++) {
         count += (margins[edge] = margin_at(image, size, edge, canvas)) > 0;
+        surplus |= is_surplus_in_a_cell(draft, image, edge, margins[edge]);
+    }
     // Test patterns draw a frame round each face, and so between faces too.
     bool framed = is_bare(image, size, EDGE_LEFT, size, canvas) &&
                   is_bare(image, size, EDGE_TOP, size, canvas);
-    if (count < 2 || framed)
+    if ((count < 2 && !surplus) || framed)
         return true;
     error_set(error, ERROR_UNKNOWN_LAYOUT, NULL,
               "is %dx%d, but the cross in it has margins (top %d, right %d, bottom %d, left %d), "

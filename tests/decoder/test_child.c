@@ -50,6 +50,11 @@ TASK(take_memory) {
     return memory != MAP_FAILED || fail_errno(error, "allocating");
 }
 
+TASK(insist_on_memory) {
+    void *volatile memory = g_malloc(2048 * MIB);
+    return memory != NULL;
+}
+
 TASK(map_too_much) {
     void *memory = mmap(NULL, 2048 * MIB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return memory != MAP_FAILED || fail_errno(error, "mapping");
@@ -153,6 +158,7 @@ enum {
     CRASH,
     HANG,
     TAKE_MEMORY,
+    INSIST_ON_MEMORY,
     MAP_TOO_MUCH,
     SAY_TOO_MUCH,
     WRITE_TOO_MUCH,
@@ -168,6 +174,7 @@ static const ChildTask tasks[] = {
     [CRASH] = {.run = crash},
     [HANG] = {.run = hang},
     [TAKE_MEMORY] = {.run = take_memory},
+    [INSIST_ON_MEMORY] = {.run = insist_on_memory},
     [MAP_TOO_MUCH] = {.run = map_too_much},
     [SAY_TOO_MUCH] = {.run = say_too_much},
     [WRITE_TOO_MUCH] = {.run = write_too_much},
@@ -230,6 +237,7 @@ static void a_hang_is_ended(void **state) {
 
 static void memory_is_limited(void **state) {
     check_costs_one_job(*state, job_for(MAP_TOO_MUCH), ERROR_TOO_LARGE, "memory");
+    check_costs_one_job(*state, job_for(INSIST_ON_MEMORY), ERROR_TOO_LARGE, "memory");
     ChildJob job = job_for(TAKE_MEMORY);
     job.limits.mappable = 4096 * MIB;
     check_costs_one_job(*state, job, ERROR_TOO_LARGE, "memory");

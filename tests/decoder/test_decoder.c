@@ -59,6 +59,19 @@ static Buffer zipped_sky(const char *prefix, int size) {
     return zip_finish(&zip);
 }
 
+static void many_long_names_full_of_face_words_are_sorted(void **state) {
+    ZipWriter zip = {0};
+    zip_add_sky(&zip, "", smooth_sky, 8);
+    g_autoptr(GString) words = g_string_new("");
+    while (words->len < 230)
+        g_string_append(words, "px_n_up_e_left_negz_");
+    for (int i = 0; i < 29000; i++) {
+        g_autofree char *name = g_strdup_printf("%s%d.txt", words->str, i);
+        zip_add_entry(&zip, (ZipEntry){name, bytes_of_text("x"), .stored = true});
+    }
+    assert_true(survey_skies(*state, zip_finish(&zip), 1)->usable);
+}
+
 static void check_chain(int chain, int size) {
     assert_int_equal(lseek(chain, 0, SEEK_END), chain_bytes(size));
     Bytes bytes;
@@ -242,6 +255,7 @@ int main(int argc, char **argv) {
         TEST(members_are_read_however_they_were_packed),
         TEST(a_bad_member_fails_its_own_sky_with_the_cause),
         TEST(zips_in_a_zip_are_opened_one_deep),
+        TEST(many_long_names_full_of_face_words_are_sorted),
         TEST(a_zip_with_no_sky_says_why),
         TEST(a_damaged_zip_is_read_or_refused_in_words),
         TEST(mesa_expands_blocks_in_the_child),

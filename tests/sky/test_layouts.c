@@ -138,13 +138,21 @@ static void a_cross_with_margins_is_refused(void **state) {
     (void)state;
     g_auto(Faces) faces = faces_of_sky(smooth_sky, SIZE);
     g_auto(Picture) cross = picture_of_cells(&faces, CROSS);
-    g_auto(Picture) canvas = picture_new(4 * SIZE + 8, 3 * SIZE + 6);
-    picture_fill(&canvas, 255, 255, 255);
-    picture_paste(&canvas, &cross, 7, 0);
-    g_auto(Trial) trial = {0};
-    trial_add(&trial, "", "cross.png", picture_to_png(&canvas));
-    check_trial_refused(&trial, ERROR_UNKNOWN_LAYOUT, "cross.png",
-                        "margins (top 0, right 1, bottom 6, left 7)");
+    const struct {
+        int top, right, bottom, left;
+    } margins[] = {{0, 1, 6, 7}, {2, 0, 0, 0}, {0, 3, 0, 0}, {0, 0, 0, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(margins); i++) {
+        int top = margins[i].top, right = margins[i].right;
+        int bottom = margins[i].bottom, left = margins[i].left;
+        g_auto(Picture) canvas = picture_new(left + 4 * SIZE + right, top + 3 * SIZE + bottom);
+        picture_fill(&canvas, 255, 255, 255);
+        picture_paste(&canvas, &cross, left, top);
+        g_auto(Trial) trial = {0};
+        trial_add(&trial, "", "cross.png", picture_to_png(&canvas));
+        g_autofree char *words = g_strdup_printf("margins (top %d, right %d, bottom %d, left %d)",
+                                                 top, right, bottom, left);
+        check_trial_refused(&trial, ERROR_UNKNOWN_LAYOUT, "cross.png", words);
+    }
 }
 
 // A piece of a wide view of the sky, with ground from half way down.
