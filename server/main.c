@@ -7,6 +7,7 @@
 #include "server/options.h"
 #include "server/resources.h"
 #include "server/secrets.h"
+#include "server/shader_cache.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -26,9 +27,7 @@ static bool prepare_data(Daemon *daemon, Error *error) {
     daemon->scratch = g_build_filename(data, "scratch", NULL);
     if (g_mkdir_with_parents(daemon->scratch, 0700) != 0)
         return fail_errno(error, "making the data directory %s", data);
-    // Mesa keeps compiled shaders there, and the home directory may well be read-only.
-    g_autofree char *shaders = g_canonicalize_filename(data, NULL);
-    g_setenv("XDG_CACHE_HOME", shaders, false);
+    shader_cache_prepare(data);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -96,6 +97,19 @@ static void on_a_full_disk_it_starts_draws_and_deletes(void **state) {
     faulty->disk_is_full = false;
     marked_upload(daemon, 0, 6, SIZE);
     check_edition(daemon, 0, 6);
+}
+
+// A write to a hole in a mapped file is a SIGBUS if the disk is full, and Mesa maps this one.
+static void the_shader_caches_index_has_no_holes(G_GNUC_UNUSED void **state) {
+    char *folder = folder_make();
+    g_setenv("MESA_SHADER_CACHE_DIR", folder, true);
+    daemon_stop(daemon_start("--workers", "1", "--software", "true", NULL));
+    g_unsetenv("MESA_SHADER_CACHE_DIR");
+    g_autofree char *path = g_build_filename(folder, "mesa_shader_cache/index", NULL);
+    struct stat index;
+    assert_return_code(stat(path, &index), errno);
+    assert_in_range(index.st_size, 1, index.st_blocks * 512);
+    folder_remove(folder);
 }
 
 static char *level_cache_contents(const Daemon *daemon) {
@@ -216,6 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         faulty_unit_test(a_disk_that_fills_at_any_step_of_an_upload_changes_nothing),
         faulty_unit_test(on_a_full_disk_it_starts_draws_and_deletes),
+        cmocka_unit_test(the_shader_caches_index_has_no_holes),
         daemon_unit_test(a_damaged_level_cache_gives_the_same_picture_and_is_mended),
         daemon_unit_test(a_delete_takes_the_levels_too),
         daemon_unit_test(a_damaged_record_fails_one_sky_which_can_be_replaced_or_deleted),
