@@ -124,21 +124,23 @@ bool reply_if_unchanged(Call *call, const char *etag, const char *cache_control)
     return unchanged;
 }
 
-// Only a query that was understood is logged, and without its key: any other may hold a secret.
+// Only a query that was understood is logged, since any other may hold a secret.
 static void log_call(const Call *call, int status, double seconds) {
     g_autoptr(GString) target = g_string_new(call->path);
     if (!call->refused && call->route && call->route->parameters[0]) {
         FOR_EACH_PARAMETER (parameter, call->query) {
             g_string_append_printf(target, "%c%s=%s", target->len == strlen(call->path) ? '?' : '&',
-                                   parameter->name,
-                                   strcmp(parameter->name, "key") == 0 ? "..." : parameter->value);
+                                   parameter->name, parameter->value);
         }
     }
+    key_hide(target->str);
+    g_autofree char *detail = g_strdup(call->refused ? call->error.detail : "");
+    key_hide(detail);
     log_write(status < 500    ? LOG_INFO
               : status == 503 ? LOG_WARNING
                               : LOG_ERROR,
               "%.20s %.1000s %d %.1fms%s%s", call->request->method, target->str, status,
-              seconds * 1000, call->refused ? " " : "", call->refused ? call->error.detail : "");
+              seconds * 1000, *detail ? " " : "", detail);
 }
 
 void call_end(Call *call) {

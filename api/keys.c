@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <inttypes.h>
+#include <string.h>
 #include <time.h>
 
 #include "base/digest.h"
@@ -36,4 +37,13 @@ bool key_verify(const char *secret, const char *id, const char *key, Grant *gran
         return fail(error, ERROR_FORBIDDEN, "key", "this key does not open this sky");
     return time(NULL) < grant->expires ||
            fail(error, ERROR_FORBIDDEN, "key", "this preview link has expired; ask for a new one");
+}
+
+void key_hide(char *text) {
+    enum { TELLING_DIGITS = 32 }; // of a signature, which a message may have cut short
+    for (char *dot = text; (dot = strchr(dot, '.')); dot++) {
+        size_t digits = strspn(dot + 1, "0123456789abcdefABCDEF");
+        if (dot > text && g_ascii_isdigit(dot[-1]) && digits >= TELLING_DIGITS)
+            memset(dot + 1, '*', digits);
+    }
 }

@@ -17,3 +17,6 @@ char *key_sign(const char *secret, const char *id, Grant grant);
 
 // Fails as `forbidden` unless the key is for this id and has not expired.
 bool key_verify(const char *secret, const char *id, const char *key, Grant *grant, Error *error);
+
+// Blots out the signature of every key in the text, also where a mangled URL has misplaced it.
+void key_hide(char *text);

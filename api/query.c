@@ -43,10 +43,11 @@ static bool add_pair(Query *query, char *pair, Error *error) {
 
 bool query_parse(Query *query, const char *text, Error *error) {
     g_auto(GStrv) pairs = g_strsplit(text, "&", -1);
+    bool sound = true;
     for (char **pair = pairs; *pair; pair++)
-        if (**pair && !add_pair(query, *pair, error))
-            return false;
-    return true;
+        if (**pair && !add_pair(query, *pair, sound ? error : &(Error){0}))
+            sound = false;
+    return sound;
 }
 
 const char *query_find(const Query *query, const char *name) {

@@ -19,7 +19,7 @@ Query *query_new(void);
 void query_add(Query *query, const char *name, const char *value);
 
 // Adds the parameters of the text after a URL's '?', all but `_`. Refuses broken escapes and
-// repeated names.
+// repeated names, but still adds the rest: a link's key may be among them.
 bool query_parse(Query *query, const char *text, Error *error);
 
 // The value, which may be empty, or NULL. Letter case is ignored, as it is in a property's name.

@@ -28,9 +28,12 @@ static char *cache_control(const Call *call, bool current) {
     return g_strdup_printf("%s, max-age=%d", private ? "private" : "public", (int)age);
 }
 
+// Proxies refuse a reply whose headers are long, and a cut escape would not decode.
 static void append_correction(GString *header, const char *correction) {
+    enum { MOST_BYTES = 2000 };
     g_autofree char *text = header_text(correction);
-    g_string_append_printf(header, "%s%.400s", header->len ? "; " : "", text);
+    if (header->len + strlen(text) <= MOST_BYTES)
+        g_string_append_printf(header, "%s%s", header->len ? "; " : "", text);
 }
 
 // `findings` may be NULL.

@@ -85,6 +85,22 @@ static void a_correction_is_reported_and_kept(void **state) {
     assert_true(isinf(psnr_against_right_sky(daemon, "kept")));
 }
 
+static void the_header_of_corrections_decodes_whatever_the_names(void **state) {
+    g_auto(SkyForm) form = sky_form(smooth_sky, SIZE);
+    g_auto(Picture) up = picture_of_face(smooth_sky, 2, SIZE);
+    picture_turn(&up, -1, false);
+    AUTO_BUFFER Buffer file = picture_to_png(&up);
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (int i = 0; i < 45; i++)
+        g_string_append(name, "\u7A7A");
+    form.parts[2] = (Part){"up", name->str, buffer_bytes(&file)};
+    g_auto(Response) once = http_post_parts(*state, "/render?width=8", form.parts, 6);
+    g_autofree char *header = response_header(&once, "Skybox-Corrections");
+    g_autofree char *decoded = g_uri_unescape_string(header, NULL);
+    assert_non_null(decoded);
+    check_contains(decoded, "\u7A7A 90 degrees clockwise");
+}
+
 static void arrange_names_reports_the_broken_seams(void **state) {
     g_auto(Faces) faces = faces_of_sky(smooth_sky, SIZE);
     picture_turn(&faces.of[3], 2, false);
@@ -128,6 +144,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_sixteen_turns_of_the_caps_give_one_picture),
         cmocka_unit_test(a_correction_is_reported_and_kept),
+        cmocka_unit_test(the_header_of_corrections_decodes_whatever_the_names),
         cmocka_unit_test(arrange_names_reports_the_broken_seams),
         cmocka_unit_test(a_tiny_down_face_needs_repair),
         cmocka_unit_test(one_image_has_its_layout_in_the_record),

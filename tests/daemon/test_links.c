@@ -92,6 +92,18 @@ static void a_key_opens_nothing_else(void **state) {
                       "forbidden", cases[i][1], "");
 }
 
+static void a_mangled_url_is_explained_and_its_key_stays_out_of_the_log(void **state) {
+    g_autofree char *key = make_key("paid", time(NULL) + 1000, 255, 32);
+    check_problem(http_get(*state, "/render?id=paid&yaw=1&yaw=2&key=%s", key), 400, "bad_parameter",
+                  "yaw", "twice");
+    check_status(http_get(*state, "/render%%3Fid=paid&key=%s", key), 401);
+    check_status(http_get(*state, "/render?id=paid&key=%s&yaw=1?key=%s", key, key), 400);
+    check_status(http_get(*state, "/healthz"), 200);
+    g_autofree char *log = daemon_log(*state);
+    check_contains(log, ".255.32.***");
+    assert_null(strstr(log, strrchr(key, '.')));
+}
+
 // The range of green in the middle of the picture.
 static int contrast(const Daemon *daemon, int detail, const char *query) {
     g_autofree char *key = make_key("paid", time(NULL) + 1000, 512, detail);
@@ -161,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_link_follows_the_recipe_and_opens_its_sky),
         cmocka_unit_test(a_key_opens_nothing_else),
+        cmocka_unit_test(a_mangled_url_is_explained_and_its_key_stays_out_of_the_log),
         cmocka_unit_test(no_parameter_gets_round_the_detail_cap),
         cmocka_unit_test(only_links_carry_the_watermark),
     };
