@@ -17,12 +17,6 @@ static int start_impatient_daemon(void **state) {
     return 0;
 }
 
-static int times_logged(const Daemon *daemon, const char *words) {
-    g_autofree char *log = daemon_log(daemon);
-    g_auto(GStrv) pieces = g_strsplit(log, words, -1);
-    return (int)g_strv_length(pieces) - 1;
-}
-
 static bool drip(int socket) {
     g_usleep(100 * 1000);
     return socket_send(socket, "a") && !socket_is_closed(socket);
@@ -52,7 +46,7 @@ static void a_reader_that_stalls_is_cut_off(void **state) {
 
     AUTO_CLOSE int reader =
         socket_open(daemon->port, "GET /skyboxes/large/files/right.png HTTP/1.1\r\n\r\n");
-    wait_until(times_logged(daemon, "GET /skyboxes/large/files/right.png") == 1);
+    wait_until(daemon_times_logged(daemon, "GET /skyboxes/large/files/right.png") == 1);
     g_autoptr(GString) received = socket_read_all(reader);
     assert_in_range(received->len, 1, size - 1);
 }
@@ -74,7 +68,7 @@ static void a_full_queue_is_busy_until_its_clients_leave(void **state) {
 
     close(drawn);
     close(queued);
-    wait_until(times_logged(daemon, "the picture is no longer wanted") == 2);
+    wait_until(daemon_times_logged(daemon, "the picture is no longer wanted") == 2);
     wait_until_idle(daemon);
     check_edition(daemon, 0, 0);
 }

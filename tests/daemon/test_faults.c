@@ -157,8 +157,7 @@ static void a_damaged_record_fails_one_sky_which_can_be_replaced_or_deleted(void
     restart(daemon);
     for (int number = 0; number < 3; number++)
         check_problem(marked_get(daemon, number), 500, "internal", NULL, "");
-    g_autofree char *log = daemon_log(daemon);
-    check_contains(log, "the record of sky-0 is damaged");
+    wait_until(daemon_times_logged(daemon, "the record of sky-0 is damaged") > 0);
     check_edition(daemon, 3, 0);
     g_auto(Response) list = http_get(daemon, "/skyboxes");
     const cJSON *listed = json_get(list.json, "skyboxes");

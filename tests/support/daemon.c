@@ -23,6 +23,12 @@ char *daemon_log(const Daemon *daemon) {
     return text;
 }
 
+int daemon_times_logged(const Daemon *daemon, const char *words) {
+    g_autofree char *log = daemon_log(daemon);
+    g_auto(GStrv) pieces = g_strsplit(log, words, -1);
+    return (int)g_strv_length(pieces) - 1;
+}
+
 void end_with_parent(void *unused) {
     (void)unused;
     prctl(PR_SET_PDEATHSIG, SIGKILL);

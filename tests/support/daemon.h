@@ -60,6 +60,8 @@ int daemon_teardown(void **state);
 
 // Its log so far, for g_free().
 char *daemon_log(const Daemon *daemon);
+// A request is logged after its reply, so wait for this rather than check it.
+int daemon_times_logged(const Daemon *daemon, const char *words);
 // The value of a line of /metrics.
 double daemon_metric(const Daemon *daemon, const char *name);
 
