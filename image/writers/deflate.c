@@ -12,7 +12,8 @@ enum {
     SYMBOLS = HUFFMAN_MAX_SYMBOLS,
     MIN_MATCH = 3,
     MAX_MATCH = 258,
-    MAX_PUT = 56, // bits, which with an unfinished byte fit in 64
+    SHORTEST_RUN = 24, // taking shorter ones too saves 3% of the bytes for a fifth more time
+    MAX_PUT = 56,      // bits, which with an unfinished byte fit in 64
     MAX_CODE_LENGTH = MAX_PUT / 4,
     SAMPLES = 4096, // of a band's literals, or up to twice as many
     MAX_HEADER_BYTES = 512,
@@ -70,10 +71,6 @@ INLINE uint64_t word_at(const uint8_t *bytes) {
     return le64toh(word);
 }
 
-INLINE bool four_words_are_zero(const uint8_t *at) {
-    return !(word_at(at) | word_at(at + 8) | word_at(at + 16) | word_at(at + 24));
-}
-
 // The next of a sequence from 0 to `range` - 1 that is evenly spread and has no period.
 INLINE size_t scatter(uint32_t *state, size_t range) {
     *state += 0x9E3779B9; // the golden ratio's fraction
@@ -93,21 +90,33 @@ static bool runs_would_pay(Bytes band) {
     return hits >= ENOUGH;
 }
 
-// Looks only for whole words of zeros, which is quick, and then for where their run really starts
-// and ends. Returns how many runs there are.
-CLONED static size_t find_runs(Bytes band, ZeroRun *runs) {
-    const uint8_t *data = band.data;
-    size_t count = 0;
-    for (size_t at = 8; at + 8 <= band.size; at += 8) {
-        if (word_at(data + at))
-            continue;
-        size_t start = at - __builtin_clzll(word_at(data + at - 8) | 1) / 8 + 1;
-        while (at + 32 <= band.size && four_words_are_zero(data + at))
-            at += 32;
-        while (at + 8 <= band.size && !word_at(data + at))
-            at += 8;
-        size_t end = at + 8 <= band.size ? at + __builtin_ctzll(word_at(data + at)) / 8 : at;
-        runs[count++] = (ZeroRun){start, end};
+// Where stretches of whole words of zeros start and end, in turn. Returns how many there are.
+// No branch depends on the bytes, since in a smooth sky none could be predicted.
+INLINE size_t find_zero_words(Bytes band, uint32_t *edges) {
+    size_t count = 0, at = 8;
+    bool was_zero = false;
+#pragma GCC unroll 4
+    for (; at + 8 <= band.size; at += 8) {
+        bool zero = !word_at(band.data + at);
+        edges[count] = at;
+        count += zero ^ was_zero;
+        was_zero = zero;
+    }
+    edges[count] = at;
+    return (count + 1) / 2;
+}
+
+// Widens those to where their zeros really start and end, and keeps the ones that are worth their
+// time. Returns how many runs there are.
+CLONED static size_t find_runs(Bytes band, Deflater *deflater) {
+    size_t count = 0, found = find_zero_words(band, deflater->edges);
+    for (size_t i = 0; i < found; i++) {
+        size_t start = deflater->edges[2 * i], end = deflater->edges[2 * i + 1];
+        start -= __builtin_clzll(word_at(band.data + start - 8) | 1) / 8 - 1;
+        if (end + 8 <= band.size)
+            end += __builtin_ctzll(word_at(band.data + end)) / 8;
+        deflater->runs[count] = (ZeroRun){start, end};
+        count += end - start >= SHORTEST_RUN;
     }
     return count;
 }
@@ -188,35 +197,35 @@ typedef struct {
     unsigned count;
 } Bits;
 
-// The codes of one to four bytes. An entry has its code in the top bits and its length in the
-// lowest, so that one load serves both to shift the earlier codes down and to add the new one.
-INLINE Bits join_codes(const uint64_t *entries, const uint8_t *bytes, int count) {
+// The codes of the first `count` of four bytes. An entry has its code in the top bits and its
+// length in the lowest, so that one load serves both to shift the earlier codes down and to add
+// the new one.
+INLINE Bits join_codes(const uint64_t *entries, const uint8_t *bytes, ptrdiff_t count) {
     uint64_t codes = 0;
     unsigned length = 0;
 #pragma GCC unroll 4
-    for (int i = 0; i < count; i++) {
-        uint64_t entry = entries[bytes[i]];
+    for (int i = 0; i < 4; i++) {
+        uint64_t entry = entries[bytes[i]] & -(uint64_t)(i < count);
         codes = codes >> (entry & 63) | entry;
         length += entry;
     }
     return (Bits){codes >> (-length & 63), length};
 }
 
+INLINE void put_pair(BitWriter *writer, Bits first, Bits second) {
+    if (G_LIKELY(first.count + second.count <= MAX_PUT)) {
+        put_bits(writer, first.bits | second.bits << first.count, first.count + second.count);
+    } else {
+        put_bits(writer, first.bits, first.count);
+        put_bits(writer, second.bits, second.count);
+    }
+}
+
 INLINE void put_literals(BitWriter *writer, const uint64_t *entries, const uint8_t *at,
                          const uint8_t *end) {
-    for (size_t eights = (end - at) / 8; eights; eights--, at += 8) {
-        Bits first = join_codes(entries, at, 4), second = join_codes(entries, at + 4, 4);
-        if (G_LIKELY(first.count + second.count <= MAX_PUT)) {
-            put_bits(writer, first.bits | second.bits << first.count, first.count + second.count);
-        } else {
-            put_bits(writer, first.bits, first.count);
-            put_bits(writer, second.bits, second.count);
-        }
-    }
-    for (; at < end; at++) {
-        Bits code = join_codes(entries, at, 1);
-        put_bits(writer, code.bits, code.count);
-    }
+    for (; end - at >= 8; at += 8)
+        put_pair(writer, join_codes(entries, at, 4), join_codes(entries, at + 4, 4));
+    put_pair(writer, join_codes(entries, at, end - at), join_codes(entries, at + 4, end - at - 4));
 }
 
 CLONED static BitWriter put_symbols(BitWriter writer, Bytes band, const ZeroRun *runs,
@@ -244,7 +253,7 @@ bool deflate_band(Deflater *deflater, Bytes band, bool last, Buffer *file, Error
     if (!buffer_reserve(file, deflate_bound(band.size), error))
         return false;
     ZeroRun *runs = deflater->runs;
-    size_t run_count = runs_would_pay(band) ? find_runs(band, runs) : 0;
+    size_t run_count = runs_would_pay(band) ? find_runs(band, deflater) : 0;
     runs[run_count] = (ZeroRun){band.size, band.size}; // ends the last literals
     uint16_t counts[SYMBOLS];
     count_symbols(band, runs, run_count, counts);

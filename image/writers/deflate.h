@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 
-enum { DEFLATE_MAX_BAND = 256 << 10 };
+enum { DEFLATE_MAX_BAND = 256 << 10, DEFLATE_OVERREAD = 8 };
 
 // Zeros that follow a zero.
 typedef struct {
@@ -19,10 +19,12 @@ typedef struct {
     uint64_t bits;
     unsigned bit_count;
     // Working memory, which needs no setting up. Runs are found at least two words apart.
+    uint32_t edges[DEFLATE_MAX_BAND / 8 + 1];
     ZeroRun runs[DEFLATE_MAX_BAND / 16 + 1];
 } Deflater;
 
 // Appends the band, which is not empty, to `file`. The `last` one ends the stream.
+// It may read DEFLATE_OVERREAD bytes past the band, whose values do not matter.
 bool deflate_band(Deflater *deflater, Bytes band, bool last, Buffer *file, Error *error);
 
 // The most that deflate_band() appends.

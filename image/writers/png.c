@@ -20,7 +20,7 @@ enum {
 
 typedef struct {
     Deflater deflater;
-    uint8_t band[DEFLATE_MAX_BAND + FILTER_OVERRUN];
+    uint8_t band[DEFLATE_MAX_BAND + FILTER_OVERRUN + DEFLATE_OVERREAD];
     size_t band_size;
     size_t chunk_start; // in the file, of the chunk being written
     uint32_t adler;
