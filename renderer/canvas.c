@@ -13,6 +13,7 @@ enum {
 
 struct Canvas {
     Programs *programs;
+    bool on_processor;
     GLuint vertices, frame, framebuffer, target, irradiance;
     int target_width, target_height; // in fragments
     Buffer rows;
@@ -21,6 +22,7 @@ struct Canvas {
 Canvas *canvas_new(int workers) {
     Canvas *canvas = g_new0(Canvas, 1);
     canvas->programs = programs_new(workers);
+    canvas->on_processor = g_str_has_prefix((const char *)glGetString(GL_RENDERER), "llvmpipe");
     glGenVertexArrays(1, &canvas->vertices);
     glBindVertexArray(canvas->vertices);
     glGenBuffers(1, &canvas->frame);
@@ -111,6 +113,34 @@ static bool draw_sky(Canvas *canvas, const Plan *plan, int rows, Error *error) {
     return true;
 }
 
+static void set_frame(Frame frame, int first_row) {
+    frame.first_row = (float)first_row;
+    glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
+}
+
+// Whether the picture runs through more texels than the processor's cache holds, and through about
+// one for each pixel.
+static bool streams_texels(const Plan *plan) {
+    int face_size = plan->shape.face_size;
+    return face_size >= 512 && plan->frame.spacing * (float)face_size >= 1 &&
+           !plan->variant.blended && !plan->variant.supersampled && plan->height >= TILE_ROWS;
+}
+
+// Neighbouring pixels share cache lines, so llvmpipe waits for memory a few lines at a time, for a
+// third of its time. Drawing the strip coarsely first asks for the same lines many at once.
+static bool prefetch_texels(Canvas *canvas, const Plan *plan, int first_row, int rows,
+                            Error *error) {
+    enum { ACROSS = 8, DOWN = 2 };
+    Plan coarse = *plan;
+    coarse.width = (plan->width + ACROSS - 1) / ACROSS;
+    coarse.frame.scale[0] *= ACROSS;
+    coarse.frame.scale[1] *= DOWN;
+    set_frame(coarse.frame, first_row / DOWN);
+    bool drawn = draw_sky(canvas, &coarse, rows / DOWN, error);
+    glFlush();
+    return drawn;
+}
+
 // Their program is costly, so it draws only the rectangle around them.
 static bool draw_probes(Canvas *canvas, const Scene *scene, int first_row, int rows, Error *error) {
     const Plan *plan = scene->plan;
@@ -151,12 +181,12 @@ void *canvas_draw(Canvas *canvas, const Scene *scene, int first_row, int rows, E
     const Plan *plan = scene->plan;
     if (!fit_target(canvas, fragments(plan, plan->width), rows, error))
         return NULL;
-    Frame frame = plan->frame;
-    frame.first_row = (float)first_row;
-    glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
     glBindTexture(GL_TEXTURE_2D_ARRAY, scene->texture);
-    bool drawn = draw_sky(canvas, plan, rows, error) &&
-                 (!plan->variant.probes || draw_probes(canvas, scene, first_row, rows, error));
+    bool drawn = !canvas->on_processor || !streams_texels(plan) ||
+                 prefetch_texels(canvas, plan, first_row, rows, error);
+    set_frame(plan->frame, first_row);
+    drawn = drawn && draw_sky(canvas, plan, rows, error) &&
+            (!plan->variant.probes || draw_probes(canvas, scene, first_row, rows, error));
     void *data = drawn ? read_rows(canvas, plan, rows, error) : NULL;
     glBindTexture(GL_TEXTURE_2D_ARRAY, 0);
     return gl_check("drawing", error) ? data : NULL;
