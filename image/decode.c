@@ -9,6 +9,8 @@
 // Allowed to every reader for tables, rows and a library's state.
 #define SMALL_THINGS_BYTES (2 * MIB)
 
+enum { MAX_NAME_BYTES = 255 };
+
 // TGA is last, since it has no magic number.
 static const Reader *const readers[] = {
     &png_reader, &jpeg_reader, &webp_reader, &bmp_reader,  &radiance_reader,
@@ -26,11 +28,21 @@ bool image_is_known(Bytes start) {
     return reader_for(start) != NULL;
 }
 
+// As curl sends when the @ before a file's name is left out.
+static bool is_only_a_file_name(Bytes file) {
+    g_autofree char *text = g_strndup((const char *)file.data, MIN(file.size, MAX_NAME_BYTES));
+    return strlen(text) == file.size && g_utf8_validate(text, -1, NULL) &&
+           g_regex_match_simple("^[^[:cntrl:]]+\\.[[:alpha:]]{3,4}2?$", text, 0, 0);
+}
+
 static bool refuse_unknown(Bytes file, Error *error) {
     if (file.size == 0)
         return fail(error, ERROR_BAD_IMAGE, NULL, "is empty");
     if (bytes_start_with(file, "version https://git-lfs", 23))
         return fail_unsupported(error, "is a Git LFS pointer: fetch the picture with git lfs pull");
+    if (is_only_a_file_name(file))
+        return fail_unsupported(error, "holds only a file's name, not a picture: send the file "
+                                       "itself (in curl, put @ before its name)");
     const ForeignFormat *foreign = foreign_format(file);
     if (foreign)
         return fail_unsupported(error, "is %s, which is not supported: save it as %s",

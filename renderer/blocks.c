@@ -6,14 +6,17 @@
 #include "renderer/egl.h"
 
 // A picture goes through Mesa in pieces, which keeps its copies small and within its size limit.
-enum { PIECE_TEXELS = 1 << 19, PIECE_BLOCKS_A_SIDE = 1024 };
+enum { PIECE_TEXELS = 1 << 16, PIECE_BLOCKS_A_SIDE = 1024 };
 
-static Egl *egl; // until the process ends
+// Both last until the process ends. Contexts are used again, since each compiles code for a format.
+static Egl *egl;
+static GAsyncQueue *idle_contexts;
 
 bool blocks_start(Error *error) {
     if (egl)
         return true;
     g_setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
+    idle_contexts = g_async_queue_new();
     egl = egl_open(true, error);
     return egl != NULL;
 }
@@ -46,22 +49,30 @@ static bool expand_pieces(const PixelFormat *format, const uint8_t *blocks, Imag
     return true;
 }
 
+static GlContext *take_context(Error *error) {
+    GlContext *context = g_async_queue_try_pop(idle_contexts);
+    if (!context)
+        return egl_enter_alone(egl, error);
+    return egl_resume(egl, context, error) ? context : NULL;
+}
+
 bool blocks_decode(unsigned gl_format, Bytes blocks, Image *into, Error *error) {
     PixelFormat format;
     if (!egl || !pixel_format_find(NAMED_BY_OPENGL, gl_format, &format) ||
         !pixel_format_has_blocks(&format))
         return fail(error, ERROR_INTERNAL, NULL, "no decoder is ready for format 0x%X", gl_format);
-    GlContext *context = egl_enter(egl, error);
+    GlContext *context = take_context(error);
     if (!context)
         return false;
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                    GL_NEAREST); // or it makes room for levels
+    // Otherwise it makes room for levels.
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     bool expanded = expand_pieces(&format, blocks.data, into, error);
     glDeleteTextures(1, &texture);
-    egl_leave(egl, context);
+    egl_suspend(egl);
+    g_async_queue_push(idle_contexts, context);
     if (expanded && !into->hdr)
         for (size_t i = 0; i < (size_t)into->width * into->height; i++)
             into->texels[i] |= TEXEL_OPAQUE;

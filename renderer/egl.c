@@ -21,11 +21,11 @@ static bool is_software(EGLDeviceEXT device) {
     return extensions && strstr(extensions, "EGL_MESA_device_software");
 }
 
-GlContext *egl_enter(Egl *egl, Error *error) {
+static GlContext *enter(Egl *egl, EGLContext shared_with, Error *error) {
     static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
                                      EGL_NONE};
     eglBindAPI(EGL_OPENGL_API);
-    EGLContext context = eglCreateContext(egl->display, egl->config, egl->root, version);
+    EGLContext context = eglCreateContext(egl->display, egl->config, shared_with, version);
     if (context && eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         return context;
     error_set(error, ERROR_INTERNAL, NULL, "cannot make an OpenGL 3.3 context: EGL error 0x%x",
@@ -34,9 +34,28 @@ GlContext *egl_enter(Egl *egl, Error *error) {
     return NULL;
 }
 
+GlContext *egl_enter(Egl *egl, Error *error) {
+    return enter(egl, egl->root, error);
+}
+
+GlContext *egl_enter_alone(Egl *egl, Error *error) {
+    return enter(egl, EGL_NO_CONTEXT, error);
+}
+
 static void release_thread(const Egl *egl) {
     eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglReleaseThread();
+}
+
+void egl_suspend(Egl *egl) {
+    release_thread(egl);
+}
+
+bool egl_resume(Egl *egl, GlContext *context, Error *error) {
+    eglBindAPI(EGL_OPENGL_API);
+    return eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) ||
+           fail(error, ERROR_INTERNAL, NULL, "cannot resume an OpenGL context: EGL error 0x%x",
+                (unsigned)eglGetError());
 }
 
 void egl_leave(Egl *egl, GlContext *context) {

@@ -25,6 +25,13 @@ int egl_max_texture_side(const Egl *egl);
 // contexts of a display share their textures.
 GlContext *egl_enter(Egl *egl, Error *error);
 
+// The same, but it shares nothing: Mesa lets contexts that share read back only one at a time.
+GlContext *egl_enter_alone(Egl *egl, Error *error);
+
+// Puts the calling thread's context aside, and takes one up again on any thread.
+void egl_suspend(Egl *egl);
+bool egl_resume(Egl *egl, GlContext *context, Error *error);
+
 // Destroys the calling thread's context. Accepts NULL.
 void egl_leave(Egl *egl, GlContext *context);
 

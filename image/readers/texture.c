@@ -4,8 +4,8 @@
 
 #include "base/parallel.h"
 
-// A smaller band is not worth a thread, or the OpenGL context that expands its blocks.
-enum { LEAST_BAND_TEXELS = 1 << 17, MAX_BANDS = 4 };
+// A smaller band is not worth a thread, or the code that Mesa compiles for each thread.
+enum { LEAST_BAND_TEXELS = 1 << 19, MAX_BANDS = 4 };
 
 // A flat texture is often one of six, which are already read side by side.
 static int most_bands(const Texture *texture) {

@@ -109,6 +109,13 @@ static void other_files_are_named_and_refused(G_GNUC_UNUSED void **state) {
     check_file_refused((Buffer){0}, ERROR_BAD_IMAGE, "is empty");
 }
 
+static void a_name_in_place_of_a_file_is_pointed_out(G_GNUC_UNUSED void **state) {
+    static const char name[] = "my skies/back.png";
+    Buffer file = {0};
+    put_bytes(&file, name, strlen(name));
+    check_file_refused(file, ERROR_UNSUPPORTED_FORMAT, "put @ before its name");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_picture_in_every_format_is_one_picture),
@@ -117,6 +124,7 @@ int main(void) {
         cmocka_unit_test(bytes_after_the_picture_are_ignored),
         cmocka_unit_test(absurd_sizes_are_refused_from_the_header),
         cmocka_unit_test(other_files_are_named_and_refused),
+        cmocka_unit_test(a_name_in_place_of_a_file_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,7 +55,7 @@ static void large_pictures_are_read_in_pieces(G_GNUC_UNUSED void **state) {
     check_round_trip(1030, 1030, (TextureOptions){IN_KTX2_ZSTD, .pixels = AS_RGBA8});
     check_round_trip(220, 220, (TextureOptions){IN_KTX2_ZLIB, AS_FLOAT, .cube = true});
     check_round_trip(1001, 700, (TextureOptions){IN_KTX, .pixels = AS_ETC2});
-    check_round_trip(514, 514, (TextureOptions){IN_DDS, AS_BC1, .cube = true});
+    check_round_trip(1026, 1026, (TextureOptions){IN_DDS, AS_BC1, .cube = true});
     check_round_trip(20001, 9,
                      (TextureOptions){IN_DDS, .pixels = AS_BC1}); // wider than a texture may be
 }
