@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-enum { MAX_THREADS = 6 };
+enum { MAX_PROCESSORS = 6 };
 
 typedef struct {
     ParallelTask *task;
@@ -25,16 +25,20 @@ int parallel_width(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         return 1;
-    return MIN(CPU_COUNT(&allowed), MAX_THREADS);
+    return MIN(CPU_COUNT(&allowed), MAX_PROCESSORS);
 }
 
-void parallel_for(int count, ParallelTask *task, void *context) {
+void parallel_spread(int count, int width, ParallelTask *task, void *context) {
     Loop loop = {.task = task, .context = context, .count = count};
-    pthread_t threads[MAX_THREADS];
-    int wanted = MIN(count, parallel_width()) - 1, started = 0;
+    pthread_t threads[PARALLEL_WIDEST];
+    int wanted = CLAMP(count, 1, width) - 1, started = 0;
     while (started < wanted && pthread_create(&threads[started], NULL, take_turns, &loop) == 0)
         started++;
     take_turns(&loop);
     while (started > 0)
         pthread_join(threads[--started], NULL);
+}
+
+void parallel_for(int count, ParallelTask *task, void *context) {
+    parallel_spread(count, parallel_width(), task, context);
 }

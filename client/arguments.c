@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/jobs.h"
+#include "base/parallel.h"
 
 #define DEFAULT_SERVER "http://127.0.0.1:8080"
 
@@ -46,8 +46,8 @@ static bool take_option(Arguments *arguments, int key, char *value, Error *error
         break;
     case 'j': {
         guint64 jobs;
-        if (!g_ascii_string_to_unsigned(value, 10, 1, MAX_JOBS, &jobs, NULL))
-            return fail_usage(error, "--jobs takes a number from 1 to %d", MAX_JOBS);
+        if (!g_ascii_string_to_unsigned(value, 10, 1, PARALLEL_WIDEST, &jobs, NULL))
+            return fail_usage(error, "--jobs takes a number from 1 to %d", PARALLEL_WIDEST);
         arguments->jobs = (int)jobs;
         break;
     }

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/parallel.h"
 #include "client/commands.h"
 #include "client/interrupt.h"
-#include "client/jobs.h"
 #include "client/loan.h"
 #include "client/output.h"
 #include "client/receipt.h"
@@ -138,7 +138,7 @@ static void draw_loan(const Run *run, const Parcel *parcel, Receipt *receipt, co
     g_autoptr(GPtrArray) folders = tree_place_skies(batch->tree, parcel, names);
     Visit visit = {run, parcel, receipt, skies, folders};
     progress_expect((int)skies->len - 1);
-    jobs_run((int)skies->len, batch->arguments->jobs, draw_sky, &visit);
+    parallel_spread((int)skies->len, batch->arguments->jobs, draw_sky, &visit);
 
     cJSON_Delete(receipt->skies);
     receipt->skies = list_versions(&visit);
@@ -206,6 +206,6 @@ void batch_run(Batch *batch) {
         g_string_append(settings, material);
     Run run = {batch, for_uploads, for_pictures, settings->str};
     progress_expect((int)batch->tree->parcels->len);
-    jobs_run((int)batch->tree->parcels->len, arguments->jobs, do_parcel, &run);
+    parallel_spread((int)batch->tree->parcels->len, arguments->jobs, do_parcel, &run);
     progress_end();
 }

@@ -1,7 +1,7 @@
 # The command line. It takes the server's rules for names, but none of its decoders.
 
 CLIENT_SOURCES := $(wildcard client/*.c) sky/names.c sky/cube.c sky/pack/items.c \
-	$(addprefix base/,bytes.c digest.c error.c files.c json.c)
+	$(addprefix base/,bytes.c digest.c error.c files.c json.c parallel.c)
 
 programs: $(BUILD)/skybox
 
