@@ -83,10 +83,11 @@ static void reply_with_problem(Call *call) {
     Reply *reply = &call->reply;
     reply_free(reply);
     *reply = reply_new();
-    cJSON *problem = problem_to_json(&call->error);
+    g_autoptr(cJSON) problem = problem_to_json(&call->error);
     for (const cJSON *extra = call->problem_extras->child; extra; extra = extra->next)
         cJSON_AddItemToObject(problem, extra->string, cJSON_Duplicate(extra, true));
-    reply_json(reply, error_status(call->error.code), problem);
+    if (!page_show_problem(call, problem))
+        reply_json(reply, error_status(call->error.code), g_steal_pointer(&problem));
     if (reply->status == 401)
         reply_header(reply, "WWW-Authenticate", "Bearer");
     if (reply->status == 503)

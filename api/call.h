@@ -49,6 +49,9 @@ bool cors_is_preflight(const Call *call);
 bool cors_allows(const Api *api, const char *origin);
 void cors_add_headers(Call *call);
 
+// Replies with the problem as a page, if the call was a browser's for a page. True if it did.
+bool page_show_problem(Call *call, const cJSON *problem);
+
 // A record as the API shows it.
 cJSON *record_to_json(const Record *record);
 

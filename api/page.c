@@ -21,10 +21,14 @@ static const struct {
     {".svg", "image/svg+xml"},
 };
 
+static void add_policies(Reply *reply, const char *content_policy) {
+    reply_header(reply, "Content-Security-Policy", "%s", content_policy);
+    reply_header(reply, "Referrer-Policy", "no-referrer");
+}
+
 static bool serve(Call *call, const char *text, const char *media_type, const char *policy,
                   Error *error) {
-    reply_header(&call->reply, "Content-Security-Policy", "%s", policy);
-    reply_header(&call->reply, "Referrer-Policy", "no-referrer");
+    add_policies(&call->reply, policy);
     Digest etag = digest_shorten(digest_sha256(bytes_of_text(text)), 32);
     if (reply_if_unchanged(call, etag.hex, "no-cache"))
         return true;
@@ -81,6 +85,19 @@ bool handle_viewer(Call *call, Error *error) {
     g_autoptr(GString) html = g_string_new(asset_find("web/view.html")->text);
     g_string_replace(html, "{start}", start, 1);
     return serve(call, html->str, HTML, CONTENT_POLICY, error);
+}
+
+bool page_show_problem(Call *call, const cJSON *problem) {
+    const char *accepted = call_header(call, "Accept");
+    if (!call->route || g_strcmp0(call->route->returns, "text/html") != 0 || !accepted ||
+        !strstr(accepted, "text/html"))
+        return false;
+    g_autofree char *detail = g_markup_escape_text(json_get_text(problem, "detail"), -1);
+    GString *html = g_string_new(asset_find("web/refusal.html")->text);
+    g_string_replace(html, "{detail}", detail, 1);
+    reply_text(&call->reply, error_status(call->error.code), HTML, g_string_free(html, false));
+    add_policies(&call->reply, CONTENT_POLICY);
+    return true;
 }
 
 bool handle_page_file(Call *call, Error *error) {

@@ -72,6 +72,24 @@ pageTest("a wrong parameter is refused in the server's words, as text", async (p
   assert.match(await page.getByRole('alert').innerText(), /there is no preset ""><b>"/);
 });
 
+async function refusalTest(page, daemon) {
+  const refusals = [
+    [`key=${makeKey(-1, 300)}`, 403],
+    [`id=white&key=${makeKey(600, 300)}`, 403],
+    ['id=white', 401],
+    [`key=${makeKey(600, 300)}&${encodeURIComponent('</p><b>&amp;')}=1`, 400],
+  ];
+  for (const [query, status] of refusals) {
+    const url = `${daemon.url}/view?${query}`;
+    const problem = await (await fetch(url)).json();
+    assert.equal((await page.goto(url)).status(), status);
+    assert.equal(await page.getByRole('alert').textContent(), problem.detail);
+  }
+}
+pageTest("a viewer that is refused from the start shows the server's words", refusalTest, {
+  token,
+});
+
 async function limitTest(page, daemon) {
   await page.goto(`${daemon.url}/view`);
   assert.equal((await restingFrame(page)).width, '512');
