@@ -1,5 +1,6 @@
 // skybox check: what a buyer's engine, which corrects nothing, would show wrongly.
 #include "client/commands.h"
+#include "client/conventions.h"
 #include "client/loan.h"
 #include "client/sources.h"
 #include "client/terminal.h"
@@ -20,10 +21,40 @@ static char *face_label(const cJSON *sky, const cJSON *face) {
                                               : g_strdup(name);
 }
 
-static void say_corrections(const cJSON *sky) {
-    if (count_of(sky, "corrections") > 0)
-        say("  An engine that takes the files as they are will show faces wrongly. To put them "
-            "right, skyboxd:");
+// Whether a correction did more than put a face in its place.
+static bool was_repaired(const cJSON *sky) {
+    const cJSON *correction;
+    cJSON_ArrayForEach (correction, json_get(sky, "corrections")) {
+        if (!cJSON_IsString(correction) ||
+            !g_regex_match_simple("^(moved|turned|kept) ", correction->valuestring, 0, 0))
+            return true;
+    }
+    return false;
+}
+
+static const char *headline(const cJSON *sky, const Convention *followed) {
+    if (is_sound(sky))
+        return "nothing is wrong";
+    return followed && count_of(sky, "broken_seams") == 0 ? "right in some engines only"
+                                                          : "needs mending";
+}
+
+static void say_engines(const Convention *followed) {
+    say("  Its faces are named and turned for %s.", followed->engines);
+    say("  Loaded by those names, they will not join in:");
+    for (const Convention *other = conventions; other->engines; other++)
+        if (other != followed)
+            say("    %s", other->engines);
+}
+
+static void say_corrections(const cJSON *sky, const Convention *followed) {
+    if (count_of(sky, "corrections") == 0)
+        return;
+    if (followed)
+        say_engines(followed);
+    else
+        say("  An engine that takes the files as they are will show faces wrongly.");
+    say("  To show it, skyboxd:");
     const cJSON *correction;
     cJSON_ArrayForEach (correction, json_get(sky, "corrections")) {
         say("    %s", cJSON_IsString(correction) ? correction->valuestring : "");
@@ -48,11 +79,11 @@ static void say_verdict(const char *label, const cJSON *sky) {
         say("  %s", member_text(sky, "detail"));
         return;
     }
-    say("%s: %s (%s, %.0f pixels a face%s)", label,
-        is_sound(sky) ? "nothing is wrong" : "needs mending", member_text(sky, "layout"),
-        cJSON_GetNumberValue(json_get(sky, "face_size")),
+    const Convention *followed = was_repaired(sky) ? NULL : convention_of(sky);
+    say("%s: %s (%s, %.0f pixels a face%s)", label, headline(sky, followed),
+        member_text(sky, "layout"), cJSON_GetNumberValue(json_get(sky, "face_size")),
         cJSON_IsTrue(json_get(sky, "hdr")) ? ", HDR" : "");
-    say_corrections(sky);
+    say_corrections(sky, followed);
     say_seams(sky);
 }
 

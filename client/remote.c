@@ -230,6 +230,19 @@ bool remote_list(const Arguments *arguments, const char *prefix, cJSON *records,
     }
 }
 
+char *remote_public_url(const Arguments *arguments, const char *path) {
+    CURLU *parts = curl_url();
+    curl_url_set(parts, CURLUPART_URL, arguments->server, CURLU_GUESS_SCHEME);
+    curl_url_set(parts, CURLUPART_USER, NULL, 0);
+    curl_url_set(parts, CURLUPART_PASSWORD, NULL, 0);
+    char *server = NULL;
+    curl_url_get(parts, CURLUPART_URL, &server, 0);
+    char *url = g_build_path("/", server ? server : "", path, NULL);
+    curl_free(server);
+    curl_url_cleanup(parts);
+    return url;
+}
+
 char *sky_path(const char *id, const char *rest) {
     g_autofree char *escaped = g_uri_escape_string(id, NULL, false);
     return g_strconcat("/skyboxes/", escaped, rest, NULL);

@@ -34,6 +34,9 @@ cJSON *remote_json(const Arguments *arguments, Request request, Error *error);
 // Adds the records whose ids start with `prefix` to the array, from all pages.
 bool remote_list(const Arguments *arguments, const char *prefix, cJSON *records, Error *error);
 
+// A path of the server as a whole URL for strangers, so with no user or password. For g_free().
+char *remote_public_url(const Arguments *arguments, const char *path);
+
 // "/skyboxes/ID" and then `rest`, for g_free().
 char *sky_path(const char *id, const char *rest);
 

@@ -1,9 +1,11 @@
 // skybox render: one picture, of a stored sky or of files.
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "client/commands.h"
 #include "client/output.h"
+#include "client/sources.h"
 #include "client/terminal.h"
 
 static bool check_output(const Arguments *arguments, Error *error) {
@@ -31,6 +33,29 @@ static GPtrArray *parameters_for(const Arguments *arguments, const char *id) {
     return parameters;
 }
 
+static bool is_same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+// Only the server knows which of a folder's pictures make the sky, so none is written over.
+static bool check_spares_the_sky(const Arguments *arguments, Error *error) {
+    const char *output = arguments->output;
+    if (!g_file_test(output, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_autoptr(GPtrArray) files = sources_gather(arguments->operands, error);
+    if (!files)
+        return false;
+    for (guint i = 0; i < files->len; i++)
+        if (is_same_file(((const SourceFile *)files->pdata[i])->path, output))
+            return fail_usage(error,
+                              "%s is one of the files to draw from; give -o another path, or "
+                              "delete it first",
+                              output);
+    return true;
+}
+
 // A lone operand is an id unless it is, or could only be, a path.
 static const char *stored_id(const Arguments *arguments) {
     if (arguments->operands->len != 1)
@@ -44,7 +69,7 @@ static bool fetch(const Arguments *arguments, Reply *reply, Error *error) {
     g_autoptr(GPtrArray) parameters = parameters_for(arguments, id);
     Request request = {.path = "/render", .parameters = parameters};
     if (!id)
-        return send_sky(arguments, request, reply, error);
+        return check_spares_the_sky(arguments, error) && send_sky(arguments, request, reply, error);
     if (arguments->material)
         return fail_usage(error,
                           "--material goes with files, and there is none called %s; for a "

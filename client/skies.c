@@ -117,8 +117,7 @@ bool command_link(const Arguments *arguments, Error *error) {
     g_autoptr(cJSON) link = remote_json(arguments, (Request){"POST", path, .json = terms}, error);
     if (!link)
         return false;
-    g_autofree char *url =
-        g_build_path("/", arguments->server, member_text(link, "view_url"), NULL);
+    g_autofree char *url = remote_public_url(arguments, member_text(link, "view_url"));
     if (arguments->json)
         say_json(link);
     else

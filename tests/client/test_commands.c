@@ -48,6 +48,14 @@ static void a_sky_is_stored_shown_linked_and_deleted(void **state) {
     check_contains(desk->err, "skybox: there is no sky with the id lake");
 }
 
+static void a_link_is_a_whole_url_with_no_password(void **state) {
+    Desk *desk = *state;
+    g_autofree char *line = g_strdup_printf("link white --server me:pw@127.0.0.1:%d", desk->port);
+    g_autofree char *url = g_strdup_printf("http://127.0.0.1:%d/view?id=white&key=", desk->port);
+    skybox(desk, 0, line);
+    check_contains(desk->out, url);
+}
+
 static void upload_takes_files_zips_and_parameters(void **state) {
     Desk *desk = *state;
     desk_write_sky(desk, "", red_sky);
@@ -131,6 +139,21 @@ static void a_failed_render_leaves_the_old_file(void **state) {
     assert_string_equal(contents, ".err .out view.png");
 }
 
+static void render_does_not_write_over_its_sky(void **state) {
+    static const char *const lines[] = {
+        "render red -o red/pz.png tint=000000",
+        "render red/px.png red/nx.png red/py.png red/ny.png red/pz.png red/nz.png tint=000000 "
+        "-o ./red/../red/pz.png",
+    };
+    Desk *desk = *state;
+    desk_write_sky(desk, "red/", red_sky);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        skybox(desk, 2, lines[i]);
+        check_contains(desk->err, "pz.png is one of the files to draw from");
+        check_shows(desk, "red/pz.png", red_sky);
+    }
+}
+
 static void check_says_what_is_wrong(void **state) {
     Desk *desk = *state;
     desk_write_sky(desk, "good/", smooth_sky);
@@ -156,6 +179,30 @@ static void check_says_what_is_wrong(void **state) {
     g_autoptr(cJSON) verdicts = cJSON_Parse(desk->out);
     assert_int_equal(cJSON_GetArraySize(verdicts), 2);
     assert_true(cJSON_IsTrue(json_get(verdicts->child, "ok")));
+}
+
+static void check_names_the_engines_that_differ(void **state) {
+    static const char *const unity[] = {"Left", "Right", "Up", "Down", "Front", "Back"};
+    static const char *const photo_sphere[] = {"right", "left", "top", "bottom", "front", "back"};
+    Desk *desk = *state;
+    for (int face = 0; face < 6; face++) {
+        g_autofree char *swapped = g_strdup_printf("unity/Sky%s.png", unity[face]);
+        desk_write_face(desk, swapped, smooth_sky, face);
+        g_autofree char *turned = g_strdup_printf("sphere/%s.png", photo_sphere[face]);
+        desk_write_face(desk, turned, face / 2 == 1 ? turned_sky : smooth_sky, face);
+    }
+    skybox(desk, 1, "check unity");
+    check_contains(desk->out, "unity: right in some engines only");
+    check_contains(desk->out, "turned for Unity's 6 Sided skybox and Luanti.\n");
+    check_contains(desk->out,
+                   "will not join in:\n    OGRE, Pannellum, krpano and Marzipano\n    Q");
+    skybox(desk, 1, "check sphere");
+    check_contains(desk->out, "turned for Photo Sphere Viewer.\n");
+
+    desk_write_face(desk, "unity/SkyUp.png", turned_sky, 2);
+    skybox(desk, 1, "check unity");
+    check_contains(desk->out, "unity: needs mending");
+    assert_null(strstr(desk->out, "Luanti"));
 }
 
 static void the_token_comes_from_the_environment(void **state) {
@@ -202,12 +249,15 @@ static void wrong_use_exits_with_2(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         desk_unit_test(a_sky_is_stored_shown_linked_and_deleted),
+        desk_unit_test(a_link_is_a_whole_url_with_no_password),
         desk_unit_test(upload_takes_files_zips_and_parameters),
         desk_unit_test(list_reads_every_page),
         desk_unit_test(render_writes_the_format_that_is_asked_for),
         desk_unit_test(render_passes_parameters_and_corrections_on),
         desk_unit_test(a_failed_render_leaves_the_old_file),
+        desk_unit_test(render_does_not_write_over_its_sky),
         desk_unit_test(check_says_what_is_wrong),
+        desk_unit_test(check_names_the_engines_that_differ),
         desk_unit_test(the_token_comes_from_the_environment),
         desk_unit_test(wrong_use_exits_with_2),
     };
