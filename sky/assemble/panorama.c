@@ -12,7 +12,7 @@
 #include "sky/assemble/prefilter.h"
 #include "sky/assemble/tiles.h"
 
-enum { RUN = 64, BAND = 16 };
+enum { RUN = 64, BAND = 32, RUNS_AHEAD = 8, PREFETCH_STEP = 8, TEXELS_IN_CACHE_LINE = 16 };
 
 // In turns: to the right of front, and above the horizon.
 typedef struct {
@@ -80,9 +80,6 @@ static void gather(const Texel *texels, Samples *samples) {
         memcpy(samples->above[i], texels + samples->above_at[i], 2 * sizeof(Texel));
         memcpy(samples->below[i], texels + samples->below_at[i], 2 * sizeof(Texel));
     }
-    // What the next run to the right will read, on a side.
-    for (int i = 0; i < RUN; i += 8)
-        __builtin_prefetch(texels + samples->below_at[i] + RUN * 3 / 2, 0, 2);
 }
 
 static void gather_round_the_wrap(const Image *panorama, Samples *samples) {
@@ -139,18 +136,48 @@ typedef struct {
     int side_bands; // those of the sides' upper halves come before those of the up face
 } Resampling;
 
-static void draw_run(const Resampling *job, const Angles *angles, float turn, float sign, Face face,
-                     int left, int row) {
-    int size = job->cube->size;
+// A run whose texels have been asked for, and that is drawn a few runs later.
+typedef struct {
     Samples samples;
-    Texel run[RUN];
-    if (locate(&job->panorama, angles, turn, sign, &samples))
-        gather_round_the_wrap(&job->panorama, &samples);
+    bool wraps;
+    Texel *into;
+    int length;
+} Run;
+
+// The processor cannot foresee reads along a curve, and would wait for each in turn.
+typedef struct {
+    const Resampling *job;
+    Run runs[RUNS_AHEAD];
+    unsigned next;
+} Pipeline;
+
+static void finish_run(const Resampling *job, Run *run) {
+    if (!run->into)
+        return;
+    if (run->wraps)
+        gather_round_the_wrap(&job->panorama, &run->samples);
     else
-        gather(job->panorama.texels, &samples);
-    (job->cube->hdr ? blend_hdr : blend_bytes)(&samples, run);
-    memcpy(cube_face(job->cube, face).texels + (size_t)row * size + left, run,
-           MIN(RUN, size - left) * sizeof(Texel));
+        gather(job->panorama.texels, &run->samples);
+    Texel whole[RUN], *into = run->length == RUN ? run->into : whole;
+    (job->cube->hdr ? blend_hdr : blend_bytes)(&run->samples, into);
+    if (run->length < RUN)
+        memcpy(run->into, whole, run->length * sizeof(Texel));
+}
+
+static void queue_run(Pipeline *pipeline, const Angles *angles, float turn, float sign, Face face,
+                      int left, int row) {
+    const Resampling *job = pipeline->job;
+    Run *run = &pipeline->runs[pipeline->next++ % RUNS_AHEAD];
+    finish_run(job, run);
+    run->wraps = locate(&job->panorama, angles, turn, sign, &run->samples);
+    run->into = cube_face(job->cube, face).texels + (size_t)row * job->cube->size + left;
+    run->length = MIN(RUN, job->cube->size - left);
+    for (int i = 0; i < RUN; i += PREFETCH_STEP) {
+        __builtin_prefetch(job->panorama.texels + run->samples.above_at[i]);
+        __builtin_prefetch(job->panorama.texels + run->samples.below_at[i]);
+    }
+    for (int i = 0; i < RUN; i += TEXELS_IN_CACHE_LINE)
+        __builtin_prefetch(run->into + i, 1);
 }
 
 // Draws a band of the upper half of the sky, and its reflection in the horizon.
@@ -160,17 +187,20 @@ static void draw_band(void *context, int band) {
     int size = job->cube->size, top = (cap ? band - job->side_bands : band) * BAND;
     int rows = MIN(BAND, (cap ? size : (size + 1) / 2) - top);
     Angles angles[BAND];
+    Pipeline pipeline = {.job = job};
     for (int left = 0; left < size; left += RUN) {
         for (int i = 0; i < rows; i++)
             find_angles(cap, size, left, top + i, &angles[i]);
         for (int side = 0; side < (cap ? 1 : 4); side++) {
             Face upper = cap ? FACE_UP : side_faces[side], lower = cap ? FACE_DOWN : upper;
             for (int i = 0; i < rows; i++)
-                draw_run(job, &angles[i], side / 4.0f, 1, upper, left, top + i);
+                queue_run(&pipeline, &angles[i], side / 4.0f, 1, upper, left, top + i);
             for (int i = 0; i < rows; i++)
-                draw_run(job, &angles[i], side / 4.0f, -1, lower, left, size - 1 - top - i);
+                queue_run(&pipeline, &angles[i], side / 4.0f, -1, lower, left, size - 1 - top - i);
         }
     }
+    for (int i = 0; i < RUNS_AHEAD; i++)
+        finish_run(job, &pipeline.runs[(pipeline.next + i) % RUNS_AHEAD]);
 }
 
 static int bands_in(int rows) {
