@@ -7,6 +7,12 @@ BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 MAKEFLAGS += --no-print-directory
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
+# What the checks download, such as a bare Debian. TOOLS_CACHE keeps it outside the tree.
+TOOLS := $(abspath $(or $(TOOLS_CACHE),build/tools))
+
+# For an ONLY that picks nothing. It takes what was looked for, and what its path starts with.
+refuse_only = $(error ONLY=$(ONLY) picks nothing: there is no $(1) at $(2)$(ONLY)*)
+
 .PHONY: all run test check programs lint format clean
 .SECONDARY:
 .DELETE_ON_ERROR:

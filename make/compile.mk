@@ -1,8 +1,8 @@
 # The daemon, and the archive of its parts that tests and benchmarks link to.
 
 FOLDERS := server api library decoder store renderer sky image base
-LIBRARIES := glib-2.0 libcjson libmicrohttpd libcrypto libcurl libisal libpng libjpeg libturbojpeg libwebp \
-	libjpeg stb libwebpmux OpenEXR libarchive libzstd lcms2 libexif libseccomp egl
+LIBRARIES := glib-2.0 libcjson libmicrohttpd libcrypto libcurl libisal libpng libjpeg stb \
+	libwebp libwebpmux OpenEXR libarchive libzstd lcms2 libexif libseccomp egl
 
 # Asked for once, and only when something is compiled: the packages may not be there before.
 library_cflags = $(eval library_cflags := \

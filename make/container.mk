@@ -2,7 +2,7 @@
 #   make check-image   builds the Dockerfile, and fetches a picture from a container
 #   make check-bare    runs `make run`, then the BARE_TARGETS, on a clean copy of the tree
 
-BARE_DEBIAN := $(abspath $(or $(TOOLS_CACHE),build/tools))/bookworm
+BARE_DEBIAN := $(TOOLS)/bookworm
 BARE_TARGETS ?= test
 
 .PHONY: check-image check-bare container-packages

@@ -14,7 +14,7 @@ fuzz:
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link'
 
 run-fuzzers: $(FUZZERS:%=%.run)
-	$(if $(FUZZERS),,$(error no fuzz target is called $(ONLY)))
+	$(if $(FUZZERS),,$(call refuse_only,fuzz target,tests/fuzz/fuzz_))
 
 $(FUZZERS): %: %.o $(FUZZ_SUPPORT) $(TEST_SUPPORT) $(ARCHIVE)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(library_libs) $(TEST_LIBS)

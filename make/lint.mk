@@ -6,6 +6,7 @@ PYTHON_FILES := $(filter $(ONLY)%,$(wildcard bench/*.py bench/*/*.py))
 SCRIPTS = $(filter $(ONLY)%,$(shell grep -rlsE '^.!/.*sh$$' .ci scripts tests packaging))
 
 lint: $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(C_FILES)))
+	$(if $(C_FILES)$(SCRIPTS)$(PYTHON_FILES),,$(call refuse_only,C$(comma) shell or Python file))
 	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
 	@$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))
 	@$(if $(PYTHON_FILES),black --quiet --check --diff $(PYTHON_FILES))

@@ -25,7 +25,7 @@ $(FAULTY_DAEMON): $(BUILD)/server/main.o $(BUILD)/tests/faulty/calls.o $(ARCHIVE
 	@$(LINK) -o $@ $^ $(library_libs) -lm
 
 # Debian's nginx is unpacked rather than installed, since installing it starts a public server.
-export TEST_NGINX := $(abspath $(or $(TOOLS_CACHE),build/tools))/nginx/usr/sbin/nginx
+export TEST_NGINX := $(TOOLS)/nginx/usr/sbin/nginx
 
 $(BUILD)/tests/daemon/s3_replicas: | $(TEST_NGINX)
 

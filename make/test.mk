@@ -2,10 +2,11 @@
 
 TEST_SOURCES := $(filter tests/$(ONLY)%,$(wildcard tests/*/test_*.c))
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-TEST_LIBS := -lcmocka -lpng -lwebpdemux -lz -lm
+TEST_LIBS := -lcmocka -lturbojpeg -lwebpdemux -lz -lm
 TEST_SUPPORT := $(BUILD)/tests/libsupport.a
 
 check: $(TESTS) $(if $(filter tests/daemon/% tests/client/%,$(TEST_SOURCES)),programs)
+	$(if $(TESTS),,$(call refuse_only,test,tests/))
 	@SKYBOXD_BUILD=$(BUILD) scripts/run-tests $(TESTS)
 
 $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
