@@ -1,12 +1,11 @@
 // Files from a writer that shares nothing with the readers or with the tests' own writers.
-#include <glib/gstdio.h>
-
 #include "tests/support/decoding.h"
+#include "tests/support/folders.h"
 
 enum { WIDTH = 37, HEIGHT = 21 };
 
 static Buffer saved_by_ffmpeg(Bytes pixels, const char *pixel_format, const char *options) {
-    g_autofree char *folder = g_dir_make_tmp("skyboxd-test-XXXXXX", NULL);
+    char *folder = folder_make();
     g_autofree char *in = g_build_filename(folder, "in", NULL);
     g_autofree char *out = g_build_filename(folder, "out", NULL);
     g_autofree char *command = g_strdup_printf(
@@ -17,9 +16,7 @@ static Buffer saved_by_ffmpeg(Bytes pixels, const char *pixel_format, const char
     bool saved = g_file_set_contents(in, (const char *)pixels.data, (gssize)pixels.size, NULL) &&
                  g_spawn_command_line_sync(command, NULL, NULL, NULL, NULL) &&
                  g_file_get_contents(out, &data, &size, NULL);
-    g_unlink(in);
-    g_unlink(out);
-    g_rmdir(folder);
+    folder_remove(folder);
     check(saved, "failed: %s", command);
     return (Buffer){(uint8_t *)data, size, size};
 }

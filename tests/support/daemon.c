@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "tests/support/check.h"
+#include "tests/support/folders.h"
 
 enum { POLLS = 12000, MICROSECONDS_A_POLL = 10000 };
 
@@ -65,7 +66,7 @@ void daemon_restart(Daemon *daemon) {
 
 Daemon *daemon_start_program(const char *name, const char *const *arguments) {
     Daemon *daemon = g_new0(Daemon, 1);
-    daemon->directory = g_dir_make_tmp("skyboxd-test-XXXXXX", NULL);
+    daemon->directory = folder_make();
     g_autofree char *program = built_program(name);
     g_autofree char *data = g_build_filename(daemon->directory, "data", NULL);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
@@ -99,10 +100,8 @@ int daemon_signal(Daemon *daemon, int signal) {
 void daemon_stop(Daemon *daemon) {
     int status = daemon->pid ? daemon_signal(daemon, SIGTERM) : 0;
     g_autofree char *log = daemon_log(daemon);
-    g_spawn_sync(NULL, (char *[]){"rm", "-rf", daemon->directory, NULL}, NULL, G_SPAWN_SEARCH_PATH,
-                 NULL, NULL, NULL, NULL, NULL, NULL);
     g_strfreev(daemon->arguments);
-    g_free(daemon->directory);
+    folder_remove(daemon->directory);
     g_free(daemon);
     if (status != 0)
         g_printerr("%s", log + MAX(strlen(log), 20000) - 20000);
