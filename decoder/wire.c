@@ -42,7 +42,7 @@ static bool get_flag(const cJSON *json, const char *key) {
     return cJSON_IsTrue(json_get(json, key));
 }
 
-cJSON *span_to_json(Span span, const FileTable *table) {
+static cJSON *span_to_json(Span span, const FileTable *table) {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "file", file_table_find(table, span.fd));
     cJSON_AddNumberToObject(json, "offset", (double)span.offset);
@@ -50,7 +50,7 @@ cJSON *span_to_json(Span span, const FileTable *table) {
     return json;
 }
 
-bool span_from_json(const cJSON *json, const FileTable *table, Span *span) {
+static bool span_from_json(const cJSON *json, const FileTable *table, Span *span) {
     int file;
     size_t offset, size;
     if (!json_get_int(json, "file", 0, table->count - 1, &file) ||

@@ -18,9 +18,6 @@ FileTable file_table(const ChildFiles *files);
 // The number of a descriptor, which must be in the table.
 int file_table_find(const FileTable *table, int fd);
 
-cJSON *span_to_json(Span span, const FileTable *table);
-bool span_from_json(const cJSON *json, const FileTable *table, Span *span);
-
 cJSON *files_to_json(const UploadFile *files, int count, const FileTable *table);
 // Sets sky->files and sky->file_count, for found_sky_clear() even if it fails.
 bool files_from_json(const cJSON *json, const FileTable *table, FoundSky *sky);

@@ -13,10 +13,6 @@ float srgb_to_light(float encoded) {
     return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
 }
 
-float srgb_from_light(float light) {
-    return light <= 0.0031308f ? light * 12.92f : 1.055f * powf(light, 1 / 2.4f) - 0.055f;
-}
-
 __attribute__((constructor)) static void fill_tables(void) {
     for (int byte = 0, step = 0; byte < 256; byte++) {
         light_of_byte[byte] = srgb_to_light((float)byte / 255);

@@ -21,9 +21,8 @@ typedef struct {
     Texel *texels; // rows from the top, with no padding
 } Image;
 
-// The sRGB transfer function and its inverse, on 0 to 1.
+// The sRGB transfer function, on 0 to 1.
 float srgb_to_light(float encoded);
-float srgb_from_light(float light);
 
 // An HDR texel is a mantissa of nine bits for each channel, under an exponent of five that they
 // share. This is the light of a mantissa of 1.

@@ -4,7 +4,7 @@
 const ATTEMPTS_WHILE_BUSY = 5;
 
 /** A call that failed, in the server's words where it gave any. */
-export class Refusal extends Error {
+class Refusal extends Error {
   /** @param {Problem} problem */
   constructor(problem) {
     super(problem.detail);
