@@ -1,23 +1,12 @@
 #include "client/roles.h"
 
-#include "sky/pack/stages.h"
+#include "sky/pack/items.h"
 
 // Some of these the server cannot read, but a sky saved so deserves to be told why.
 static const char *const other_pictures[] = {"jfif", "jpe",  "pic", "rgbe", "tif", "tiff",
                                              "avif", "heic", "jxl", "vtf",  "pcx", NULL};
 static const char *const archives[] = {"zip", "7z", "rar", NULL};
 static const char *const never_previews[] = {"hdr", "exr", "dds", "ktx", "ktx2", NULL};
-
-// The client has no decoders, so items_read() gets these two and goes by names alone.
-bool image_is_known(Bytes start) {
-    (void)start;
-    return false;
-}
-
-bool image_read_info(Bytes file, ImageInfo *info, Error *error) {
-    (void)file, (void)info;
-    return fail(error, ERROR_UNSUPPORTED_FORMAT, NULL, "is for the server to read");
-}
 
 static bool is_preview(const Item *item) {
     bool in_whole_set = item->face.plain && item->face.set_size == FACE_COUNT;
@@ -48,7 +37,7 @@ GArray *roles_read(const GPtrArray *files) {
     PackFile *named = (PackFile *)g_array_set_size(storage, files->len)->data;
     for (guint i = 0; i < files->len; i++)
         named[i].file = (SkyFile){.field = "", .name = ((SourceFile *)files->pdata[i])->name};
-    g_autoptr(GPtrArray) items = items_read(named, (int)files->len);
+    g_autoptr(GPtrArray) items = items_read(named, (int)files->len, NULL);
     GArray *entries = g_array_new(false, false, sizeof(Entry));
     g_array_set_clear_func(entries, entry_clear);
     for (guint i = 0; i < items->len; i++) {

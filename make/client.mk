@@ -1,6 +1,6 @@
 # The command line. It takes the server's rules for names, but none of its decoders.
 
-CLIENT_SOURCES := $(wildcard client/*.c) sky/names.c sky/cube.c sky/pack/items.c \
+CLIENT_SOURCES := $(wildcard client/*.c) sky/names.c sky/cube.c sky/pack/items.c sky/pack/paths.c \
 	$(addprefix base/,bytes.c digest.c error.c files.c json.c parallel.c)
 
 programs: $(BUILD)/skybox

@@ -7,6 +7,12 @@
 
 typedef bool ItemTest(const Item *item);
 
+static ItemKind read_header(Bytes file, ImageInfo *info) {
+    if (!image_is_known(file))
+        return ITEM_OTHER;
+    return image_read_info(file, info, &(Error){0}) ? ITEM_PICTURE : ITEM_BROKEN;
+}
+
 // Adds the items that pass the test and are not taken, and takes them.
 static void take_items(const GPtrArray *items, ItemTest *test, GPtrArray *set) {
     for (guint i = 0; i < items->len; i++) {
@@ -181,7 +187,7 @@ static int compare_names(const void *a, const void *b) {
 }
 
 GArray *pack_sort(const PackFile *files, int count, const AssembleOptions *options, Error *error) {
-    g_autoptr(GPtrArray) items = items_read(files, count);
+    g_autoptr(GPtrArray) items = items_read(files, count, read_header);
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(candidate_free);
     g_autoptr(GPtrArray) found = find_skies(items, options, owned);
     bool only_previews_are_read = !any_item(items, is_main_picture) &&

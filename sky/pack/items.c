@@ -1,7 +1,6 @@
-// What each file's path and header say about it.
-#include <string.h>
+#include "sky/pack/items.h"
 
-#include "sky/pack/stages.h"
+#include <string.h>
 
 // "cover" counts only as a whole name, since "cloud_cover" is a sky.
 #define PREVIEW_PATTERN                                                                            \
@@ -14,53 +13,8 @@
 static const char *const picture_extensions[] = {"png", "jpg", "jpeg", "tga", "bmp",  "webp",
                                                  "hdr", "exr", "dds",  "ktx", "ktx2", NULL};
 
-// Without the empty and "." parts that some writers leave.
-static char **split_path(const char *path) {
-    char **parts = g_strsplit_set(path, "/\\", -1), **kept = parts;
-    for (char **part = parts; *part; part++) {
-        if (strspn(*part, ".") == strlen(*part))
-            g_free(*part);
-        else
-            *kept++ = *part;
-    }
-    *kept = NULL;
-    return parts;
-}
-
-bool pack_is_litter(const char *path) {
-    g_auto(GStrv) parts = split_path(path);
-    for (char **part = parts; *part; part++)
-        if (g_str_has_prefix(*part, "._") || (**part == '.' && part[1]) ||
-            g_str_equal(*part, ".DS_Store") || g_str_equal(*part, "__MACOSX"))
-            return true;
-    return false;
-}
-
-bool pack_is_material(const char *path) {
-    g_auto(GStrv) parts = split_path(path);
-    return *parts && g_ascii_strcasecmp(parts[g_strv_length(parts) - 1], "material.json") == 0;
-}
-
-bool folder_go_up(char *folder) {
-    if (!*folder)
-        return false;
-    char *slash = strrchr(folder, '/');
-    *(slash ? slash : folder) = '\0';
-    return true;
-}
-
-size_t folder_shared_length(const char *a, const char *b) {
-    size_t shared = 0;
-    for (size_t i = 0;; i++) {
-        if ((!a[i] || a[i] == '/') && (!b[i] || b[i] == '/'))
-            shared = i;
-        if (!a[i] || a[i] != b[i])
-            return shared;
-    }
-}
-
 static void read_path(Item *item) {
-    g_auto(GStrv) parts = split_path(item->source->file.name);
+    g_auto(GStrv) parts = path_split(item->source->file.name);
     item->title = *parts ? g_steal_pointer(&parts[g_strv_length(parts) - 1]) : g_strdup("");
     item->folder = g_strjoinv("/", parts);
     char *dot = strrchr(item->title, '.');
@@ -69,11 +23,12 @@ static void read_path(Item *item) {
         *dot = '\0';
 }
 
-static ItemKind read_kind(Item *item) {
+static ItemKind read_kind(Item *item, HeaderReader *read_header) {
     const PackFile *source = item->source;
-    if (!source->fault && image_is_known(source->file.bytes))
-        return image_read_info(source->file.bytes, &item->info, &(Error){0}) ? ITEM_PICTURE
-                                                                             : ITEM_BROKEN;
+    ItemKind kind =
+        read_header && !source->fault ? read_header(source->file.bytes, &item->info) : ITEM_OTHER;
+    if (kind != ITEM_OTHER)
+        return kind;
     bool shut_zip = source->fault && g_str_equal(item->extension, "zip");
     return shut_zip || g_strv_contains(picture_extensions, item->extension) ? ITEM_BROKEN
                                                                             : ITEM_OTHER;
@@ -127,14 +82,14 @@ static void item_free(void *pointer) {
     g_free(item);
 }
 
-GPtrArray *items_read(const PackFile *files, int count) {
+GPtrArray *items_read(const PackFile *files, int count, HeaderReader *read_header) {
     GPtrArray *items = g_ptr_array_new_with_free_func(item_free);
     for (const PackFile *file = files; file < files + count; file++) {
         Item item = {.source = file, .fielded = face_of_field(file->file.field, &(Face){0})};
         if (!item.fielded && pack_is_litter(file->file.name))
             continue;
         read_path(&item);
-        item.kind = read_kind(&item);
+        item.kind = read_kind(&item, read_header);
         g_ptr_array_add(items, g_memdup2(&item, sizeof item));
     }
     mark_previews(items);

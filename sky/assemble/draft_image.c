@@ -1,5 +1,4 @@
-// The draft of a sky in one image: its layout by its shape, and the orders that its cells may be
-// in.
+// The draft of a sky in one image: its layout by its shape, and the likely orders of its cells.
 #include "sky/assemble/draft.h"
 
 #include <math.h>
