@@ -10,10 +10,3 @@ CommandFunction command_upload, command_render, command_thumbs, command_check, c
     command_show, command_delete, command_link;
 
 #define fail_quietly(error) fail(error, ERROR_BAD_IMAGE, NULL, "%s", "")
-
-// Sends the operands' files, with the request's other members as they are. Where they hold several
-// skies, it lists them for the user.
-bool send_sky(const Arguments *arguments, Request request, Reply *reply, Error *error);
-
-// Tells the user of a record's corrections, after `label` unless that is NULL.
-void tell_corrections(const char *label, const cJSON *record);

@@ -17,7 +17,3 @@ bool loan_begin(const Arguments *arguments, const GPtrArray *files, const GPtrAr
 
 // Deletes them, even after Ctrl-C. If it cannot, it tells the user what is left and is false.
 bool loan_end(const Arguments *arguments, Loan *loan);
-
-static inline bool is_refusal(const cJSON *sky) {
-    return json_get(sky, "detail") != NULL;
-}

@@ -248,16 +248,6 @@ char *sky_path(const char *id, const char *rest) {
     return g_strconcat("/skyboxes/", escaped, rest, NULL);
 }
 
-const char *member_text(const cJSON *object, const char *key) {
-    const char *text = json_get_text(object, key);
-    return text ? text : "";
-}
-
-void error_from_problem(const cJSON *problem, Error *error) {
-    error_set(error, error_code_named(json_get_text(problem, "code")),
-              json_get_text(problem, "field"), "%s", member_text(problem, "detail"));
-}
-
 bool error_is_no_server(const Error *error) {
     return error->code == ERROR_INTERNAL && strcmp(error->field, NO_SERVER) == 0;
 }

@@ -1,8 +1,8 @@
 // Requests to the daemon. They may be made from several threads, each on its own connection.
 #pragma once
 
-#include "base/json.h"
 #include "client/arguments.h"
+#include "client/records.h"
 
 typedef struct {
     const char *method;          // NULL is GET
@@ -39,11 +39,6 @@ char *remote_public_url(const Arguments *arguments, const char *path);
 
 // "/skyboxes/ID" and then `rest`, for g_free().
 char *sky_path(const char *id, const char *rest);
-
-// A string member, or "".
-const char *member_text(const cJSON *object, const char *key);
-
-void error_from_problem(const cJSON *problem, Error *error);
 
 // Whether the error is that no daemon answered, which no other request would escape.
 bool error_is_no_server(const Error *error);

@@ -26,10 +26,8 @@ static void ordinary_pictures_are_read(G_GNUC_UNUSED void **state) {
         const char *options;
         double least_psnr;
     } files[] = {
-        {"-c png -pred mixed -pix_fmt rgb24", EXACTLY},
-        {"-c targa -pix_fmt bgr24", EXACTLY},
-        {"-c targa -rle 0 -pix_fmt bgra", EXACTLY},
-        {"-c bmp -pix_fmt bgra", EXACTLY},
+        {"-c png -pred mixed -pix_fmt rgb24", EXACTLY}, {"-c targa -pix_fmt bgr24", EXACTLY},
+        {"-c targa -rle 0 -pix_fmt bgra", EXACTLY},     {"-c bmp -pix_fmt bgra", EXACTLY},
         {"-c mjpeg -q:v 1 -pix_fmt yuvj444p", 44},
     };
     g_auto(Picture) picture = sample_picture(WIDTH, HEIGHT);

@@ -1,4 +1,4 @@
-#include "client/receipt.h"
+#include "client/thumbs/receipt.h"
 
 #include <string.h>
 #include <sys/stat.h>

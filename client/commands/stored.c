@@ -2,32 +2,8 @@
 #include <string.h>
 
 #include "client/commands.h"
-#include "client/sources.h"
+#include "client/sending.h"
 #include "client/terminal.h"
-
-bool send_sky(const Arguments *arguments, Request request, Reply *reply, Error *error) {
-    g_autoptr(GPtrArray) files = sources_gather(arguments->operands, error);
-    request.method = "POST";
-    request.files = files;
-    request.material = arguments->material;
-    if (files && remote_call(arguments, request, reply, error))
-        return true;
-    const cJSON *name, *names = json_get(reply->json, "skies");
-    if (names)
-        tell("skies:");
-    cJSON_ArrayForEach (name, names) {
-        tell("  %s", cJSON_IsString(name) ? name->valuestring : "");
-    }
-    return false;
-}
-
-void tell_corrections(const char *label, const cJSON *record) {
-    const cJSON *correction;
-    cJSON_ArrayForEach (correction, json_get(record, "corrections")) {
-        if (cJSON_IsString(correction))
-            tell("%s: %s", label ? label : "corrected", correction->valuestring);
-    }
-}
 
 bool command_upload(const Arguments *arguments, Error *error) {
     g_autofree char *path = arguments->id ? sky_path(arguments->id, "") : g_strdup("/skyboxes");

@@ -1,14 +1,13 @@
-#include "client/batch.h"
+#include "client/thumbs/batch.h"
 
 #include <string.h>
 
 #include "base/parallel.h"
-#include "client/commands.h"
 #include "client/interrupt.h"
 #include "client/loan.h"
 #include "client/output.h"
-#include "client/receipt.h"
 #include "client/terminal.h"
+#include "client/thumbs/receipt.h"
 
 typedef struct {
     Batch *batch;

@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "client/batch.h"
 #include "client/commands.h"
-#include "client/receipt.h"
 #include "client/terminal.h"
+#include "client/thumbs/batch.h"
+#include "client/thumbs/receipt.h"
 
 static bool fail_no_preset(const cJSON *listed, const char *name, Error *error) {
     g_autoptr(GString) names = g_string_new(NULL);

@@ -1,6 +1,6 @@
 // skybox check: what a buyer's engine, which corrects nothing, would show wrongly.
 #include "client/commands.h"
-#include "client/conventions.h"
+#include "client/commands/conventions.h"
 #include "client/loan.h"
 #include "client/sources.h"
 #include "client/terminal.h"

@@ -7,7 +7,7 @@
 
 #include "base/digest.h"
 #include "base/json.h"
-#include "client/parcels.h"
+#include "client/thumbs/parcels.h"
 
 #define RECEIPT_FOLDER ".skybox"
 

@@ -3,8 +3,8 @@
 
 #include <pthread.h>
 
-#include "client/parcels.h"
 #include "client/remote.h"
+#include "client/thumbs/parcels.h"
 
 typedef struct {
     const Arguments *arguments;

@@ -1,4 +1,4 @@
-#include "client/parcels.h"
+#include "client/thumbs/parcels.h"
 
 #include <string.h>
 #include <sys/stat.h>

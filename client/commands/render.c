@@ -5,6 +5,7 @@
 
 #include "client/commands.h"
 #include "client/output.h"
+#include "client/sending.h"
 #include "client/sources.h"
 #include "client/terminal.h"
 

@@ -1,6 +1,6 @@
-#include "client/conventions.h"
+#include "client/commands/conventions.h"
 
-#include "client/remote.h"
+#include "client/records.h"
 #include "sky/names.h"
 
 const Convention conventions[] = {
