@@ -59,12 +59,34 @@ static void set_deadline(const Exchange *exchange, double start, size_t bytes) {
                                   (double)bytes / SLOWEST_BYTES_A_SECOND);
 }
 
-static struct MHD_Response *make_response(Reply *reply) {
+static ssize_t read_nothing(void *context, uint64_t position, char *into, size_t room) {
+    (void)context, (void)position, (void)into, (void)room;
+    return MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+// A 304's Content-Length would have to be that of the picture, which was not drawn. libmicrohttpd
+// 0.9.75 leaves it out only for chunks, which it wrongly ends with a stray one, or for a closed
+// connection. So this costs the connection.
+static struct MHD_Response *make_lengthless_body(void) {
     struct MHD_Response *response =
-        reply->file.fd >= 0 ? MHD_create_response_from_fd_at_offset64(
-                                  reply->file.size, reply->file.fd, reply->file.offset)
-                            : MHD_create_response_from_buffer(reply->body.size, reply->body.data,
-                                                              MHD_RESPMEM_PERSISTENT);
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_nothing, NULL, NULL);
+    if (response)
+        MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
+    return response;
+}
+
+static struct MHD_Response *make_body(const Reply *reply) {
+    if (reply->status == MHD_HTTP_NOT_MODIFIED)
+        return make_lengthless_body();
+    if (reply->file.fd >= 0)
+        return MHD_create_response_from_fd_at_offset64(reply->file.size, reply->file.fd,
+                                                       reply->file.offset);
+    return MHD_create_response_from_buffer(reply->body.size, reply->body.data,
+                                           MHD_RESPMEM_PERSISTENT);
+}
+
+static struct MHD_Response *make_response(Reply *reply) {
+    struct MHD_Response *response = make_body(reply);
     if (!response)
         return NULL;
     reply->file.fd = -1; // the response closes it

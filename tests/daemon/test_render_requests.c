@@ -1,8 +1,10 @@
 // Sizes, presets, formats and HTTP caching of pictures.
 #include <webp/demux.h>
 
+#include "base/files.h"
 #include "tests/support/check.h"
 #include "tests/support/daemon.h"
+#include "tests/support/sockets.h"
 
 static int start_with_a_sky(void **state) {
     *state = daemon_start("--max-age=600",
@@ -131,6 +133,16 @@ static void an_etag_saves_the_drawing(void **state) {
     }
 }
 
+static void a_304_claims_no_length_and_ends_with_its_headers(void **state) {
+    const Daemon *daemon = *state;
+    AUTO_CLOSE int client =
+        socket_open(daemon->port, "GET /render HTTP/1.1\r\nIf-None-Match: *\r\n\r\n");
+    g_autoptr(GString) reply = socket_read_all(client);
+    check_contains(reply->str, "HTTP/1.1 304");
+    assert_null(strstr(reply->str, "Content-Length"));
+    assert_string_equal(strstr(reply->str, "\r\n\r\n"), "\r\n\r\n");
+}
+
 static void head_gives_the_headers_alone(void **state) {
     g_auto(Response) whole = http_get(*state, "/render?width=20");
     g_auto(Response) head = http_request(*state, "HEAD", "/render?width=20", NULL, (Bytes){0});
@@ -157,6 +169,7 @@ int main(void) {
         cmocka_unit_test(a_turntable_makes_one_full_turn),
         cmocka_unit_test(only_the_current_version_may_be_cached),
         cmocka_unit_test(an_etag_saves_the_drawing),
+        cmocka_unit_test(a_304_claims_no_length_and_ends_with_its_headers),
         cmocka_unit_test(head_gives_the_headers_alone),
         cmocka_unit_test(presets_and_latencies_are_listed),
     };
