@@ -1,29 +1,24 @@
 #include "server/secrets.h"
 
-#include <string.h>
-
 #include "base/digest.h"
+#include "base/secret_file.h"
 
 enum { SECRET_BYTES = sizeof((Options *)0)->token };
 
-static bool read_secret(const char *path, char secret[SECRET_BYTES], Error *error) {
-    g_autofree char *text = NULL;
-    g_autoptr(GError) problem = NULL;
-    if (!g_file_get_contents(path, &text, NULL, &problem))
-        return fail(error, ERROR_BAD_PARAMETER, NULL, "%s", problem->message);
-    const char *bare = g_strstrip(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0));
-    if (!*bare || strchr(bare, '\n') || g_strlcpy(secret, bare, SECRET_BYTES) >= SECRET_BYTES)
-        return fail(error, ERROR_BAD_PARAMETER, NULL, "%s must hold one line of 1 to %d bytes",
-                    path, SECRET_BYTES - 1);
-    return true;
+static bool read_secret(const char *path, const char *setting, char secret[SECRET_BYTES],
+                        Error *error) {
+    g_autofree char *line = secret_file_read(path, setting, error);
+    return line && (g_strlcpy(secret, line, SECRET_BYTES) < SECRET_BYTES ||
+                    fail(error, ERROR_BAD_PARAMETER, NULL, "%s must hold at most %d bytes", setting,
+                         SECRET_BYTES - 1));
 }
 
 static bool read_if_named(const char *option, const char *path, char secret[SECRET_BYTES],
                           Error *error) {
+    g_autofree char *twin = g_strconcat(option, "-file", NULL);
     if (*path && *secret)
-        return fail(error, ERROR_BAD_PARAMETER, option, "give %s or %s-file, not both", option,
-                    option);
-    return !*path || read_secret(path, secret, error);
+        return fail(error, ERROR_BAD_PARAMETER, option, "give %s or %s, not both", option, twin);
+    return !*path || read_secret(path, twin, secret, error);
 }
 
 // Reads the secret that an earlier run made, or makes it.
@@ -35,7 +30,7 @@ static bool keep_own_secret(const char *path, char secret[SECRET_BYTES], Error *
                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
                                   0600, &problem))
         return fail(error, ERROR_INTERNAL, NULL, "%s", problem->message);
-    return read_secret(path, secret, error);
+    return read_secret(path, path, secret, error);
 }
 
 bool secrets_settle(Options *options, bool loopback, Error *error) {

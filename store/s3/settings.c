@@ -1,8 +1,7 @@
 #include "store/s3/settings.h"
 
+#include "base/secret_file.h"
 #include "store/backend.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 #define fail_setting(error, ...) fail(error, ERROR_STORAGE_UNAVAILABLE, NULL, __VA_ARGS__)
 
@@ -22,19 +21,14 @@ static bool matches(const char *pattern, const char *text) {
 }
 
 bool secret_read(const Secret *secret, char **text, Error *error) {
-    g_autofree char *content = g_strdup(secret->value);
-    *text = NULL;
-    if (secret->path && !g_file_get_contents(secret->path, &content, NULL, NULL))
-        return fail_setting(error, "%s_FILE must name a file that can be read", secret->variable);
-    if (!content)
+    g_autofree char *setting = g_strconcat(secret->variable, secret->path ? "_FILE" : "", NULL);
+    *text = secret->path ? secret_file_read(secret->path, setting, error) : g_strdup(secret->value);
+    if (!*text)
+        return !secret->path || fail_setting(error, "%s", error->detail);
+    if (matches("^[ -~]+$", *text))
         return true;
-    size_t mark = g_str_has_prefix(content, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    const char *line = g_strstrip(content + mark);
-    if (!matches("^[ -~]+$", line))
-        return fail_setting(error, "%s%s must hold one line of ASCII text", secret->variable,
-                            secret->path ? "_FILE" : "");
-    *text = g_strdup(line);
-    return true;
+    g_clear_pointer(text, g_free);
+    return fail_setting(error, "%s must hold one line of ASCII text", setting);
 }
 
 static bool find_secret(Secret *secret, const char *variable, bool required, Error *error) {

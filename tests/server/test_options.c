@@ -67,6 +67,12 @@ static void secrets_come_from_files(void **state) {
     g_file_set_contents(*state, "\n", -1, NULL);
     check_ok(LOAD(&options, &error, "--token-file", *state), error);
     check_refused(secrets_settle(&options, true, &error), error, ERROR_BAD_PARAMETER, "one line");
+    g_file_set_contents(*state, "\xFF\xFEs\0e\0s\0", 8, NULL);
+    check_ok(LOAD(&options, &error, "--link-secret-file", *state), error);
+    check_refused(secrets_settle(&options, true, &error), error, ERROR_BAD_PARAMETER, "UTF-8");
+    check_ok(LOAD(&options, &error, "--token-file=sesame"), error);
+    check_refused(secrets_settle(&options, true, &error), error, ERROR_BAD_PARAMETER, "token-file");
+    assert_null(strstr(error.detail, "sesame"));
     check_ok(LOAD(&options, &error, "--store=s3://bucket"), error);
     check_refused(secrets_settle(&options, true, &error), error, ERROR_BAD_PARAMETER, "--token");
 }
