@@ -13,6 +13,7 @@ enum { EXIT_USAGE = 2 };
 
 typedef struct {
     Options *options;
+    Resources resources;
     char *scratch;
     Listener listener;
     Library *library;
@@ -33,7 +34,7 @@ static bool prepare_data(Daemon *daemon, Error *error) {
 
 static bool open_library(Daemon *daemon, Error *error) {
     const Options *options = daemon->options;
-    Resources resources = resources_plan(options);
+    Resources resources = daemon->resources;
     LibraryOptions settings = {
         .data = options->data,
         .store = *options->store ? options->store : NULL,
@@ -74,7 +75,7 @@ static bool open_api(Daemon *daemon, Error *error) {
 
 static bool start_serving(Daemon *daemon, Error *error) {
     const Options *options = daemon->options;
-    HttpOptions settings = {daemon->scratch, options->max_connections, options->client_timeout,
+    HttpOptions settings = {daemon->scratch, daemon->resources.connections, options->client_timeout,
                             .metrics_port = true};
     if (*options->metrics_listen) {
         Listener metrics;
@@ -102,7 +103,7 @@ static bool serve(Options *options, Error *error) {
     log_set_level(options->log_level);
     resources_tune_process();
 
-    Daemon daemon = {.options = options};
+    Daemon daemon = {options, .resources = resources_plan(options, resources_find_machine())};
     bool started =
         listener_open(options->listen, &daemon.listener, error) && prepare_data(&daemon, error) &&
         secrets_settle(options, daemon.listener.loopback, error) && open_library(&daemon, error) &&

@@ -7,9 +7,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-// What is resident besides the cache and the jobs: Mesa, LLVM and the connections.
+// What is resident besides the cache and the jobs. Mesa and LLVM take the base with a few workers,
+// and each further worker has a context and shaders of its own.
 #define BASE_BYTES (200 * MIB)
-#define LEAST_JOB_BYTES (64 * MIB)
+#define WORKER_BYTES (50 * MIB)
+enum { BASE_WORKERS = 3 };
+
+// A connection's buffer, the part of its stack that is used, and a small body.
+enum { CONNECTION_BYTES = 192 * 1024 };
+
+#define LEAST_SPARE_BYTES (128 * MIB)
 
 // A file's number, or the quotient of its two. Infinity for "max", or where there is no such file.
 static double read_limit(const char *directory, const char *name) {
@@ -49,18 +56,44 @@ static int available_processors(void) {
     return (int)fmin(count, ceil(cgroup_limit("cpu.max")));
 }
 
-Resources resources_plan(const Options *options) {
-    size_t memory = options->memory_mb ? options->memory_mb * MIB : available_memory();
-    size_t spare = MAX(memory, BASE_BYTES + 2 * LEAST_JOB_BYTES) - BASE_BYTES;
-    Resources resources = {.workers = options->workers ? options->workers : available_processors(),
-                           .cache_bytes = MIN(options->cache_mb * MIB, spare / 2)};
-    // Decoders run at a low priority, so as many again as there are workers starve no picture.
-    resources.decoders = resources.workers;
-    resources.job_bytes = spare - resources.cache_bytes;
-    if (resources.cache_bytes < options->cache_mb * MIB)
+Machine resources_find_machine(void) {
+    return (Machine){available_memory(), available_processors()};
+}
+
+// A container with little memory and no limit on processors must not spend it all on workers.
+static int usual_workers(size_t memory, int processors) {
+    size_t for_more = (MAX(memory, BASE_BYTES) - BASE_BYTES) / 4;
+    return (int)MIN((size_t)processors, BASE_WORKERS + for_more / WORKER_BYTES);
+}
+
+static size_t spare_bytes(size_t memory, int workers) {
+    size_t base = BASE_BYTES + MAX(workers - BASE_WORKERS, 0) * WORKER_BYTES;
+    if (memory >= base + LEAST_SPARE_BYTES)
+        return memory - base;
+    log_write(LOG_WARNING, "%zu MiB of memory is too little: with %d workers it may take %zu MiB",
+              memory / MIB, workers, (base + LEAST_SPARE_BYTES) / MIB);
+    return LEAST_SPARE_BYTES;
+}
+
+Resources resources_plan(const Options *options, Machine machine) {
+    size_t memory = options->memory_mb ? options->memory_mb * MIB : machine.memory;
+    int workers = options->workers ? options->workers : usual_workers(memory, machine.processors);
+    size_t spare = spare_bytes(memory, workers);
+    size_t connections = MIN((size_t)options->max_connections, spare / 6 / CONNECTION_BYTES);
+    size_t connection_bytes = connections * CONNECTION_BYTES;
+    size_t cache_bytes = MIN(options->cache_mb * MIB, spare / 2 - connection_bytes);
+    if (cache_bytes < options->cache_mb * MIB)
         log_write(LOG_WARNING, "the cache is cut to %zu MiB, to leave room for work in %zu MiB",
-                  resources.cache_bytes / MIB, memory / MIB);
-    return resources;
+                  cache_bytes / MIB, memory / MIB);
+    if (connections < (size_t)options->max_connections)
+        log_write(LOG_WARNING, "connections are cut to %zu, to leave room for work in %zu MiB",
+                  connections, memory / MIB);
+    // Decoders run at a low priority, so as many again as there are workers starve no picture.
+    return (Resources){.workers = workers,
+                       .decoders = workers,
+                       .connections = (int)connections,
+                       .cache_bytes = cache_bytes,
+                       .job_bytes = spare - connection_bytes - cache_bytes};
 }
 
 void resources_tune_process(void) {

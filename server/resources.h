@@ -4,12 +4,20 @@
 #include "server/options.h"
 
 typedef struct {
-    int workers, decoders;
+    size_t memory;
+    int processors;
+} Machine;
+
+typedef struct {
+    int workers, decoders, connections;
     size_t cache_bytes, job_bytes;
 } Resources;
 
-// From the options, the process's control group and the machine.
-Resources resources_plan(const Options *options);
+// As far as the process's control group lets it be used.
+Machine resources_find_machine(void);
+
+// Logs what it has to cut.
+Resources resources_plan(const Options *options, Machine machine);
 
 // Sets up the allocator and the limit on descriptors. Call it before there are threads.
 void resources_tune_process(void);
