@@ -31,8 +31,7 @@ services:
     <<: *confined
     image: nginx:stable
     user: "101:101"
-    volumes: ["./nginx.conf:/etc/nginx/nginx.conf:ro"]
-    tmpfs: [/tmp]
+    volumes: ["./nginx.conf:/etc/nginx/nginx.conf:ro", /tmp] # large replies wait there
     ports: ["127.0.0.1:8080:8080"] # plain HTTP: publish it through something that adds TLS
     mem_limit: 512m
     # nginx looks the replicas' addresses up once, so it restarts when they are replaced.

@@ -18,6 +18,8 @@ enum {
 // A client that is cut off while it sends sees a broken pipe in place of our answer, so this much
 // of a refused body is read and thrown away.
 #define MOST_TO_DISCARD (256 * MIB)
+// A larger one is answered first, and then read for this long, in which a proxy sees the answer.
+#define SECONDS_TO_LINGER 1.0
 
 struct Http {
     HttpOptions options;
@@ -37,6 +39,7 @@ typedef struct {
     double start;
     Span body;
     size_t discarded;
+    bool answered_early;
 } Exchange;
 
 static int socket_of(struct MHD_Connection *connection) {
@@ -126,9 +129,9 @@ static enum MHD_Result take_headers(Exchange *exchange, const char *method) {
     call_check_body_size(exchange->call, declared);
     // An answer now closes the connection, so it is for a client that waits or would send too much.
     bool waits = find_header(exchange->connection, "Expect");
-    return call_is_refused(exchange->call) && (waits || declared > MOST_TO_DISCARD)
-               ? answer(exchange)
-               : MHD_YES;
+    exchange->answered_early =
+        call_is_refused(exchange->call) && (waits || declared > MOST_TO_DISCARD);
+    return exchange->answered_early ? answer(exchange) : MHD_YES;
 }
 
 static bool spool(Exchange *exchange, const char *data, size_t size, Error *error) {
@@ -170,9 +173,18 @@ static void *on_request_line(void *http, const char *target, struct MHD_Connecti
     return g_memdup2(&exchange, sizeof exchange);
 }
 
+// Closing a socket that has bytes unread resets it, which can destroy the answer on its way.
+static void linger(int socket) {
+    shutdown(socket, SHUT_WR);
+    char ignored[16384];
+    for (double end = clock_now() + SECONDS_TO_LINGER, left; (left = end - clock_now()) > 0;)
+        if (poll(&(struct pollfd){socket, .events = POLLIN}, 1, (int)(left * 1000)) <= 0 ||
+            read(socket, ignored, sizeof ignored) <= 0)
+            return;
+}
+
 static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
                            enum MHD_RequestTerminationCode reason) {
-    (void)connection, (void)reason;
     Http *http = context;
     Exchange *exchange = g_steal_pointer(state);
     if (!exchange)
@@ -183,6 +195,8 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
         call_end(exchange->call);
         http->in_flight--;
     }
+    if (exchange->answered_early && reason == MHD_REQUEST_TERMINATED_COMPLETED_OK)
+        linger(socket_of(connection));
     g_free(exchange->target);
     g_free(exchange->method);
     g_free(exchange);

@@ -1,5 +1,6 @@
 // Two daemons on a real S3 server, behind nginx with the configuration that we ship.
 #include <signal.h>
+#include <unistd.h>
 
 #include "store/store.h"
 #include "tests/support/folders.h"
@@ -98,6 +99,48 @@ static void a_link_from_one_opens_the_other_and_stays_out_of_the_log(G_GNUC_UNUS
     assert_null(strstr(log, json_get_text(link.json, "key")));
 }
 
+static void a_refused_upload_gets_its_answer_while_it_is_still_sent(G_GNUC_UNUSED void **state) {
+    g_autofree char *piece = g_strnfill(4 * MIB, 'x');
+    for (int round = 0; round < 20; round++) {
+        AUTO_CLOSE int seller = socket_open(
+            front.port, "PUT /skyboxes/large HTTP/1.0\r\nContent-Length: 300000000\r\n\r\n");
+        socket_send(seller, piece);
+        g_autoptr(GString) reply = socket_read_all(seller);
+        check_contains(reply->str, "401 Unauthorized");
+    }
+}
+
+// libmicrohttpd has no room for so many parameters, and closes the connection without a word.
+static void a_bad_request_takes_no_replica_out_of_service(G_GNUC_UNUSED void **state) {
+    g_autoptr(GString) query = g_string_new(NULL);
+    for (int i = 0; i < 3900; i++)
+        g_string_append(query, "a&");
+    g_auto(Response) refusal = http_get(&front, "/render?%s", query->str);
+    assert_true(refusal.status >= 400);
+    check_status(http_get(&front, "/healthz"), 200);
+}
+
+static void restart_on_its_port(Daemon *replica) {
+    g_free(replica->arguments[2]);
+    replica->arguments[2] = g_strdup_printf("127.0.0.1:%d", replica->port);
+    daemon_restart(replica);
+}
+
+static void a_slow_visitors_large_picture_outlives_its_replica(G_GNUC_UNUSED void **state) {
+    // 16 MiB, which is more than nginx and the sockets hold in memory.
+    AUTO_CLOSE int visitor =
+        socket_open(front.port, "GET /render?id=default&format=hdr&width=2048 HTTP/1.0\r\n"
+                                "Authorization: Bearer " TOKEN "\r\n\r\n");
+    wait_until(daemon_times_logged(replicas[0], "format=hdr") +
+               daemon_times_logged(replicas[1], "format=hdr"));
+    Daemon *drawer = replicas[daemon_times_logged(replicas[1], "format=hdr")];
+    daemon_signal(drawer, SIGKILL);
+    g_autoptr(GString) reply = socket_read_all(visitor);
+    size_t promised = strtoul(strstr(reply->str, "Content-Length:") + 15, NULL, 10);
+    assert_int_equal(reply->str + reply->len - strstr(reply->str, "\r\n\r\n") - 4, promised);
+    restart_on_its_port(drawer);
+}
+
 static bool change_material(void *replica, GRand *random) {
     g_autofree char *target = g_strdup_printf("/skyboxes/sky-%d/material", RACED_SKY);
     g_autofree char *material = g_strdup_printf("{\"rotation\": %f}", g_rand_double(random));
@@ -169,8 +212,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_on_one_shows_on_the_other_within_two_seconds),
         cmocka_unit_test(a_link_from_one_opens_the_other_and_stays_out_of_the_log),
+        cmocka_unit_test(a_refused_upload_gets_its_answer_while_it_is_still_sent),
+        cmocka_unit_test(a_bad_request_takes_no_replica_out_of_service),
         cmocka_unit_test(a_material_change_never_undoes_a_replacement),
         cmocka_unit_test(racing_uploads_leave_one_whole_sky_and_no_litter),
+        cmocka_unit_test(a_slow_visitors_large_picture_outlives_its_replica),
         cmocka_unit_test(killing_a_replica_under_load_fails_no_picture),
     };
     return cmocka_run_group_tests(tests, start_all, stop_all);
