@@ -51,7 +51,8 @@ TASK(take_memory) {
 }
 
 TASK(insist_on_memory) {
-    void *volatile memory = g_malloc(2048 * MIB);
+    static void *volatile memory;
+    memory = g_malloc(2048 * MIB);
     return memory != NULL;
 }
 
