@@ -32,9 +32,9 @@ static void every_spelling_gives_one_material(void **state) {
         "{\"tint\": {\"r\": 0.2, \"g\": 0.4, \"b\": 0.6, \"a\": 1}, \"exposure\": \" 1.5 \"}",
         "\xEF\xBB\xBF{\r\n\"Tint\": \"#336699\",\r\n\"EXPOSURE\": 1.5\r\n}\r\n",
         "{\"_TintColor\": [\"0.2\", 0.4, 0.6, 1], \"_Exposure\": [1.5]}",
-        "{\"shaderProperties\": [{\"key\": \"_TintColor\", \"type\": \"Vector4\", \"default\": "
-        "[0.2, 0.4, 0.6, 1]}, {\"key\": \"_Exposure\", \"default\": [1.5]}], \"textures\": [], "
-        "\"defaultRenderQueue\": 2499, \"passes\": [{}]}",
+        ("{\"shaderProperties\": [{\"key\": \"_TintColor\", \"type\": \"Vector4\", \"default\": "
+         "[0.2, 0.4, 0.6, 1]}, {\"key\": \"_Exposure\", \"default\": [1.5]}], \"textures\": [], "
+         "\"defaultRenderQueue\": 2499, \"passes\": [{}]}"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         check_printed(spellings[i], "{\"tint\":[0.2,0.4,0.6],\"exposure\":1.5,\"rotation\":0}");
