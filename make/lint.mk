@@ -3,7 +3,8 @@
 C_FILES := $(filter $(ONLY)%,$(foreach folder,$(FOLDERS) client tests bench,\
 	$(wildcard $(folder)/*.[ch] $(folder)/*/*.[ch])))
 PYTHON_FILES := $(filter $(ONLY)%,$(wildcard bench/*.py bench/*/*.py))
-SCRIPTS = $(filter $(ONLY)%,$(shell grep -rlsE '^.!/.*sh$$' .ci scripts tests packaging))
+SCRIPTS = $(filter $(ONLY)%,$(shell grep -rlsE --exclude-dir=node_modules '^.!/.*sh$$' \
+	.ci scripts tests packaging))
 
 lint: $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(C_FILES)))
 	$(if $(C_FILES)$(SCRIPTS)$(PYTHON_FILES),,$(call refuse_only,C$(comma) shell or Python file))
