@@ -4,11 +4,7 @@
 
 enum {
     FRAGMENT_BYTES = 16,
-    // llvmpipe works in tiles of this many rows, and a strip stays in the processor's cache for
-    // the encoder.
-    TILE_ROWS = 64,
-    STRIP_SAMPLES = 128 * 1024,
-    LEAST_ROWS = 4,
+    MOST_SIDE = 4096, // of one draw: every driver allows a viewport of twice that
 };
 
 struct Canvas {
@@ -63,9 +59,14 @@ static int fragments(const Plan *plan, int pixels) {
     return (pixels * pixel_bytes(plan) + FRAGMENT_BYTES - 1) / FRAGMENT_BYTES;
 }
 
+// A strip and its texels must stay in the processor's cache for the encoder, yet be worth a draw.
+// llvmpipe shades blocks of 16 rows, or else of 4.
 int canvas_strip_rows(const Plan *plan) {
-    int rows = STRIP_SAMPLES / (plan->width * plan->frame.grid * plan->frame.grid);
-    return MAX(LEAST_ROWS, rows - rows % (rows > TILE_ROWS ? TILE_ROWS : LEAST_ROWS));
+    enum { BEST_ROWS = 32, LEAST_SAMPLES = 16 * 1024, MOST_SAMPLES = 64 * 1024 };
+    int row_samples = plan->width * plan->frame.grid * plan->frame.grid;
+    int rows = CLAMP(BEST_ROWS, LEAST_SAMPLES / row_samples, MOST_SAMPLES / row_samples);
+    rows = MIN(rows, MOST_SIDE);
+    return MAX(4, rows - rows % (rows > 16 ? 16 : 4));
 }
 
 static bool fit_target(Canvas *canvas, int width, int height, Error *error) {
@@ -92,6 +93,19 @@ static void set_properties(GLuint program, const Effect *effect, const Material 
     }
 }
 
+// The rectangle is cut from one triangle that fits the viewport. A larger triangle would be clipped
+// into two, and llvmpipe would shade the blocks along their diagonal twice.
+static void draw_rectangle(int left, int top, int width, int height) {
+    glEnable(GL_SCISSOR_TEST);
+    for (int done = 0; done < width; done += MOST_SIDE) {
+        int columns = MIN(MOST_SIDE, width - done);
+        glViewport(left + done, top, 2 * columns, 2 * height);
+        glScissor(left + done, top, columns, height);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    glDisable(GL_SCISSOR_TEST);
+}
+
 // Gives the program, now in use, or 0.
 static GLuint use_program(Canvas *canvas, const Variant *variant, const Material *material,
                           Error *error) {
@@ -108,8 +122,7 @@ static bool draw_sky(Canvas *canvas, const Plan *plan, int rows, Error *error) {
     variant.probes = false;
     if (!use_program(canvas, &variant, plan->material, error))
         return false;
-    glViewport(0, 0, fragments(plan, plan->width), rows);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    draw_rectangle(0, 0, fragments(plan, plan->width), rows);
     return true;
 }
 
@@ -123,7 +136,7 @@ static void set_frame(Frame frame, int first_row) {
 static bool streams_texels(const Plan *plan) {
     int face_size = plan->shape.face_size;
     return face_size >= 512 && plan->frame.spacing * (float)face_size >= 1 &&
-           !plan->variant.blended && !plan->variant.supersampled && plan->height >= TILE_ROWS;
+           !plan->variant.blended && !plan->variant.supersampled && plan->height >= 64;
 }
 
 // Neighbouring pixels share cache lines, so llvmpipe waits for memory a few lines at a time, for a
@@ -160,8 +173,7 @@ static bool draw_probes(Canvas *canvas, const Scene *scene, int first_row, int r
                  GL_FLOAT, scene->irradiance->light);
     glActiveTexture(GL_TEXTURE0);
     glUniform1i(glGetUniformLocation(program, "skyboxd_irradiance"), 1);
-    glViewport(left, top, right - left, bottom - top);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    draw_rectangle(left, top, right - left, bottom - top);
     return true;
 }
 
@@ -215,8 +227,7 @@ void canvas_release_textures(Canvas *canvas) {
     GLuint program = programs_release(canvas->programs, &ignored);
     if (program && fit_target(canvas, MAX(1, canvas->target_width), 1, &ignored)) {
         glUseProgram(program);
-        glViewport(0, 0, 1, 1);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+        draw_rectangle(0, 0, 1, 1);
     }
     glFinish();
     gl_check("releasing textures", &ignored);

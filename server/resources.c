@@ -99,8 +99,8 @@ Resources resources_plan(const Options *options, Machine machine) {
 void resources_tune_process(void) {
     // With fixed thresholds, large blocks always go back to the system when they are freed, and
     // small ones are reused without new page faults.
-    mallopt(M_MMAP_THRESHOLD, 1 * MIB);
-    mallopt(M_TRIM_THRESHOLD, 8 * MIB);
+    mallopt(M_MMAP_THRESHOLD, 4 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 16 * MIB);
     mallopt(M_ARENA_MAX, 4);
     struct rlimit descriptors;
     if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0) {
