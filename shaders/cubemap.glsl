@@ -52,25 +52,37 @@ vec3 unpack_texel(uint texel) {
 #endif
 }
 
-void filter_taps(Tap taps[BATCH], out vec3 filtered[BATCH]) {
-    uvec4 texels[BATCH];
+void gather(Tap taps[BATCH], out uvec4 texels[BATCH]) {
     EACH(i) texels[i] = textureGather(cubemap, taps[i].centre);
-    EACH(i) {
-        vec2 weight = taps[i].weight;
-        filtered[i] = mix(mix(unpack_texel(texels[i].w), unpack_texel(texels[i].z), weight.x),
-                          mix(unpack_texel(texels[i].x), unpack_texel(texels[i].y), weight.x),
-                          weight.y);
-    }
 }
 
-void filter_one_level(Sight sights[BATCH], out vec3 filtered[BATCH]) {
+vec3 filter_texels(uvec4 texels, Tap tap) {
+    return mix(mix(unpack_texel(texels.w), unpack_texel(texels.z), tap.weight.x),
+               mix(unpack_texel(texels.x), unpack_texel(texels.y), tap.weight.x), tap.weight.y);
+}
+
+// In the material's colour space. Its square roots are slow, so each pixel's are begun as soon as
+// it is filtered, and overlap the next one's arithmetic.
+vec3 value_of(vec3 filtered) {
+#if HDR
+    return filtered;
+#elif LINEAR_SPACE
+    return srgb_to_light(srgb_from_mixable(filtered, vec3(CHANNELS)));
+#else
+    return srgb_from_mixable(filtered, vec3(CHANNELS));
+#endif
+}
+
+void filter_one_level(Sight sights[BATCH], out vec3 values[BATCH]) {
     Tap taps[BATCH];
+    uvec4 texels[BATCH];
     EACH(i) taps[i] = place_tap(locate_on_cube(sights[i].ray), frame.level, frame.sharpness);
-    filter_taps(taps, filtered);
+    gather(taps, texels);
+    EACH(i) values[i] = value_of(filter_texels(texels[i], taps[i]));
 }
 
 // Blends the two levels whose texels are nearest to each sample in size.
-void filter_two_levels(Sight sights[BATCH], out vec3 filtered[BATCH]) {
+void filter_two_levels(Sight sights[BATCH], out vec3 values[BATCH]) {
     const float BIAS = 0.7; // towards the finer, to offset the blur of the filter
     Tap fine[BATCH], coarse[BATCH];
     float blend[BATCH];
@@ -85,10 +97,13 @@ void filter_two_levels(Sight sights[BATCH], out vec3 filtered[BATCH]) {
         fine[i] = place_tap(place, level, texels < 1.0 ? frame.sharpness : 1.0);
         coarse[i] = place_tap(place, min(level + 1, frame.last_level), 1.0);
     }
-    vec3 blurred[BATCH];
-    filter_taps(fine, filtered);
-    filter_taps(coarse, blurred);
-    EACH(i) filtered[i] = mix(filtered[i], blurred[i], blend[i]);
+    uvec4 sharp[BATCH], blurred[BATCH];
+    gather(fine, sharp);
+    gather(coarse, blurred);
+    EACH(i) {
+        values[i] = value_of(
+            mix(filter_texels(sharp[i], fine[i]), filter_texels(blurred[i], coarse[i]), blend[i]));
+    }
 }
 
 // The sky's values in the material's colour space. `blended` is a constant wherever it is called.
@@ -97,10 +112,4 @@ void look_up(Sight sights[BATCH], bool blended, out vec3 values[BATCH]) {
         filter_two_levels(sights, values);
     else
         filter_one_level(sights, values);
-#if !HDR
-    EACH(i) values[i] = srgb_from_mixable(values[i], vec3(CHANNELS));
-#if LINEAR_SPACE
-    EACH(i) values[i] = srgb_to_light(values[i]);
-#endif
-#endif
 }

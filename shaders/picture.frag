@@ -4,12 +4,12 @@ out uvec4 fragment;
 
 // The colours at one position in each pixel of the batch, given for the first pixel.
 void sample_batch(vec2 first, out vec4 colours[BATCH]) {
-    vec2 pixels[BATCH];
+    vec2 point = first * frame.scale + frame.offset, pixels[BATCH];
     Sight sights[BATCH];
     vec3 values[BATCH];
     EACH(i) {
         pixels[i] = first + vec2(i, 0);
-        sights[i] = PROJECT(pixels[i] * frame.scale + frame.offset);
+        sights[i] = PROJECT(point + vec2(float(i) * frame.scale.x, 0.0));
     }
     shade_sights(sights, BLENDED == 1, values);
     EACH(i) {

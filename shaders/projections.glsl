@@ -2,7 +2,8 @@
 // renderer/plan.c says how much of that plane the picture spans.
 
 Sight project_perspective(vec2 point) {
-    vec3 ray = frame.to_sky * vec3(point, 1.0);
+    vec3 row = frame.to_sky[1] * point.y + frame.to_sky[2]; // which a batch shares
+    vec3 ray = frame.to_sky[0] * point.x + row;
     return Sight(ray, frame.spacing / length(ray), 1.0);
 }
 
