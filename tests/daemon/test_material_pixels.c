@@ -63,6 +63,15 @@ static void hdr_output_is_linear_and_not_tone_mapped(void **state) {
     check_light(*state, "sky=false&background=ff8000", 1, light_of_srgb(128 / 255.0), 0);
 }
 
+static void the_widest_and_tallest_pictures_are_drawn_whole(void **state) {
+    g_auto(Response) response = http_get(*state, "/render?id=white&format=hdr&width=8192&height=3");
+    g_auto(LightPicture) wide = decode_light(response.body);
+    response.body = (Buffer){0};
+    for (int i = 0; i < 8192 * 3; i++)
+        assert_true(fabsf(light_at(&wide, i % 8192, i / 8192)[1] - 1) < 0.02f);
+    check_smooth_scene(*state, &(Scene){1, 8192, .yaw = 20, .fov = 100});
+}
+
 // The tone maps, as published. Matrices are in rows.
 
 typedef void ToneMap(double light[3]);
@@ -152,6 +161,7 @@ int main(void) {
         cmocka_unit_test(no_exposure_is_black_and_a_huge_one_white),
         cmocka_unit_test(no_sky_is_only_the_background),
         cmocka_unit_test(hdr_output_is_linear_and_not_tone_mapped),
+        cmocka_unit_test(the_widest_and_tallest_pictures_are_drawn_whole),
         cmocka_unit_test(tone_maps_follow_their_definitions),
         cmocka_unit_test(an_8_bit_sky_is_never_tone_mapped),
     };
