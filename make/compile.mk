@@ -40,9 +40,10 @@ $(BUILD)/%.o: %.c | $(GLAD)/src/gl.c
 	@mkdir -p $(@D)
 	@$(COMPILE) $(WARNINGS) -MMD -MP -c -o $@ $<
 
-$(GLAD)/src/gl.c:
+$(GLAD)/src/gl.c: make/compile.mk
 	@echo "  GLAD $@"
-	@glad --quiet --reproducible --api gl:core=4.3 --extensions '' --out-path $(GLAD) c
+	@glad --quiet --reproducible --api gl:core=4.3 --extensions GL_ARB_gpu_shader_int64 \
+		--out-path $(GLAD) c
 
 $(BUILD)/glad.o: $(GLAD)/src/gl.c
 	@mkdir -p $(@D)

@@ -1,4 +1,4 @@
-// What one worker draws with: its programs, and a target that holds one strip of a picture.
+// What one worker draws with: its programs, and a buffer that holds one strip of a picture.
 // Only the thread whose context made it may use it.
 #pragma once
 

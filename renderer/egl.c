@@ -22,13 +22,13 @@ static bool is_software(EGLDeviceEXT device) {
 }
 
 static GlContext *enter(Egl *egl, EGLContext shared_with, Error *error) {
-    static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
+    static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 3,
                                      EGL_NONE};
     eglBindAPI(EGL_OPENGL_API);
     EGLContext context = eglCreateContext(egl->display, egl->config, shared_with, version);
     if (context && eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         return context;
-    error_set(error, ERROR_INTERNAL, NULL, "cannot make an OpenGL 3.3 context: EGL error 0x%x",
+    error_set(error, ERROR_INTERNAL, NULL, "cannot make an OpenGL 4.3 context: EGL error 0x%x",
               (unsigned)eglGetError());
     egl_leave(egl, context);
     return NULL;
@@ -65,6 +65,13 @@ void egl_leave(Egl *egl, GlContext *context) {
     eglDestroyContext(egl->display, context);
 }
 
+// What shaders/picture.vert needs beyond the least that OpenGL 4.3 promises.
+static bool can_run_shaders(void) {
+    GLint buffers = 0;
+    glGetIntegerv(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, &buffers);
+    return buffers > 0 && GLAD_GL_ARB_gpu_shader_int64;
+}
+
 static bool start_device(Egl *egl, EGLDeviceEXT device, Error *error) {
     static const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                                     EGL_OPENGL_BIT, EGL_NONE};
@@ -75,11 +82,14 @@ static bool start_device(Egl *egl, EGLDeviceEXT device, Error *error) {
                     (unsigned)eglGetError());
     eglChooseConfig(egl->display, wanted, &egl->config, 1, &found);
     egl->root = egl_enter(egl, error);
-    if (!egl->root) {
+    bool able = egl->root && ((gladLoadGL(eglGetProcAddress) && can_run_shaders()) ||
+                              fail(error, ERROR_INTERNAL, NULL,
+                                   "OpenGL's vertex shaders lack storage buffers or int64"));
+    if (!able) {
+        egl_leave(egl, egl->root);
         eglTerminate(egl->display);
         return false;
     }
-    gladLoadGL(eglGetProcAddress);
     egl->description =
         g_strdup_printf("%s, OpenGL %s", glGetString(GL_RENDERER), glGetString(GL_VERSION));
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &egl->max_texture_side);
@@ -88,7 +98,7 @@ static bool start_device(Egl *egl, EGLDeviceEXT device, Error *error) {
 }
 
 Egl *egl_open(bool software, Error *error) {
-    // llvmpipe then draws on the calling thread: the workers already spread over the processors.
+    // Nothing is rasterised, so llvmpipe need not start threads for that.
     g_setenv("LP_NUM_THREADS", "0", false);
 
     PFNEGLQUERYDEVICESEXTPROC query_devices = (void *)eglGetProcAddress("eglQueryDevicesEXT");

@@ -21,7 +21,7 @@ const char *egl_describe(const Egl *egl);
 // The longest side that a texture may have.
 int egl_max_texture_side(const Egl *egl);
 
-// An OpenGL 3.3 or later core context with no surface, made current on the calling thread. All the
+// An OpenGL 4.3 or later core context with no surface, made current on the calling thread. All the
 // contexts of a display share their textures.
 GlContext *egl_enter(Egl *egl, Error *error);
 

@@ -8,18 +8,17 @@
 // divide a number of them. Each needs a few, though: a picture with probes alone uses three.
 enum { PROGRAMS_IN_ALL = 20, LEAST_PROGRAMS = 6 };
 
-enum { MOST_SHADERS = 3 };
+enum { MOST_SHADERS = 2 };
 
-static const char PREAMBLE[] = "#version 330 core\n#extension GL_ARB_texture_gather : require\n";
+static const char PREAMBLE[] = "#version 430 core\n#extension GL_ARB_gpu_shader_int64 : require\n";
 
 // Each file comes after those that it uses.
-static const char *const vertex_files[] = {"shaders/frame.glsl", "shaders/cover.vert", NULL};
-static const char *const release_files[] = {"shaders/release.frag", NULL};
+static const char *const release_files[] = {"shaders/release.vert", NULL};
 static const char *const picture_files[] = {
     "shaders/frame.glsl",    "shaders/batch.glsl",   "shaders/srgb.glsl",
     "shaders/cubemap.glsl",  "shaders/effect.glsl",  "shaders/tonemap.glsl",
     "shaders/material.glsl", "shaders/ball.glsl",    "shaders/projections.glsl",
-    "shaders/probes.glsl",   "shaders/picture.frag", NULL,
+    "shaders/probes.glsl",   "shaders/picture.vert", NULL,
 };
 
 static const char *const projection_names[] = {
@@ -67,13 +66,12 @@ void programs_free(Programs *programs) {
 }
 
 // Compiles `text` followed by the files, and attaches the result.
-static bool attach(GLuint program, GLenum stage, const char *text, const char *const *files,
-                   Error *error) {
+static bool attach(GLuint program, const char *text, const char *const *files, Error *error) {
     g_autoptr(GString) source = g_string_new(PREAMBLE);
     g_string_append(source, text);
     for (; files && *files; files++)
         g_string_append(source, asset_find(*files)->text);
-    GLuint shader = glCreateShader(stage);
+    GLuint shader = glCreateShader(GL_VERTEX_SHADER);
     glShaderSource(shader, 1, (const char *[]){source->str}, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
@@ -105,10 +103,8 @@ static bool link_program(GLuint program, Error *error) {
 static GLuint build(const char *defines, const char *const *files, const Effect *effect,
                     Error *error) {
     GLuint program = glCreateProgram();
-    if (attach(program, GL_VERTEX_SHADER, "", vertex_files, error) &&
-        attach(program, GL_FRAGMENT_SHADER, defines, files, error) &&
-        (!effect || attach(program, GL_FRAGMENT_SHADER, effect->source, NULL, error)) &&
-        link_program(program, error))
+    if (attach(program, defines, files, error) &&
+        (!effect || attach(program, effect->source, NULL, error)) && link_program(program, error))
         return program;
     glDeleteProgram(program);
     return 0;

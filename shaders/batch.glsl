@@ -1,9 +1,7 @@
-// A fragment is 16 bytes of a row: one pixel of floats, or a batch of four pixels of bytes.
+// A batch is 16 bytes of a row: one pixel of floats, or four pixels of bytes.
 //
 // Each stage of the work is done for the whole batch before the next begins. llvmpipe keeps that
 // order, so the processor overlaps the four chains of arithmetic and their waits for memory.
-
-flat in Frame frame;
 
 const int BATCH = FLOATS == 1 ? 1 : 4;
 

@@ -1,6 +1,7 @@
 // A chrome ball and a matte one, side by side in front of the sky.
 
-uniform sampler2D irradiance; // the light that the matte ball sends back: renderer/probes.c
+// The light that the matte ball sends back: renderer/probes.c.
+layout(binding = 1) uniform sampler2D irradiance;
 
 vec3 matte_colour(vec3 normal) {
     vec2 size = vec2(textureSize(irradiance, 0));

@@ -1,6 +1,12 @@
-// Draws a strip of the picture.
+// Draws one batch of a strip of the picture.
+//
+// It is a vertex shader that writes to a buffer, because llvmpipe runs fragment and compute shaders
+// under one lock for the whole process, and vertex shaders on each context's own thread.
 
-out uvec4 fragment;
+// llvmpipe stores a component at a time, so they are as wide as can be.
+layout(std430, binding = 0) restrict writeonly buffer skyboxd_Strip {
+    u64vec2 strip[];
+};
 
 // The colours at one position in each pixel of the batch, given for the first pixel.
 void sample_batch(vec2 first, out vec4 colours[BATCH]) {
@@ -36,8 +42,7 @@ void supersample_batch(vec2 corner, out vec4 colours[BATCH]) {
     EACH(i) colours[i] = from_mixable(sums[i] * (spacing * spacing));
 }
 
-void main() {
-    vec2 corner = floor(gl_FragCoord.xy) * vec2(BATCH, 1) + vec2(0.0, frame.first_row);
+uvec4 draw_batch(vec2 corner) {
     vec4 colours[BATCH];
 #if SUPERSAMPLED
     supersample_batch(corner, colours);
@@ -46,11 +51,23 @@ void main() {
 #endif
 
 #if FLOATS
-    fragment = floatBitsToUint(colours[0]);
+    return floatBitsToUint(colours[0]);
 #else
+    uvec4 words;
     EACH(i) {
         ivec4 bytes = ivec4(colours[i] * 255.0 + 0.5);
-        fragment[i] = uint(bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24);
+        words[i] = uint(bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24);
     }
+    return words;
 #endif
+}
+
+// Points run down the columns. llvmpipe shades eight at once, which then lie in different rows of
+// the texture and wait for memory together.
+void main() {
+    float index = float(gl_VertexID), column = floor((index + 0.5) / frame.rows);
+    vec2 place = frame.corner + vec2(column, index - column * frame.rows);
+    uvec4 words = draw_batch(place * vec2(BATCH, 1) + vec2(0.0, frame.first_row));
+    strip[int(place.y * frame.pitch + place.x)] =
+        u64vec2(packUint2x32(words.xy), packUint2x32(words.zw));
 }
