@@ -73,13 +73,32 @@ static bool add_property(Effect *effect, const cJSON *json, Error *error) {
     return true;
 }
 
+// One run of a shader draws several pixels, so all but the first would find a global as the last
+// one left it.
+static bool check_globals(const char *glsl, Error *error) {
+    g_autoptr(GRegex) comment =
+        g_regex_new("//[^\n]*|/\\*.*?\\*/", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autofree char *code = g_regex_replace_literal(comment, glsl, -1, 0, " ", 0, NULL);
+    // Passes over directives, whatever is in braces or brackets, constants and uniforms.
+    g_autoptr(GRegex) initialised =
+        g_regex_new("(?:#(?:\\\\\r?\n|[^\n])*+|(\\{(?:[^{}]++|(?1))*\\})|(\\((?:[^()]++|(?2))*\\))"
+                    "|\\b(?:const|uniform)\\b[^;]*)(*SKIP)(*FAIL)|(\\w+)\\s*(?:\\[[^]]*\\]\\s*)?=",
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(initialised, code, 0, &match))
+        return true;
+    g_autofree char *name = g_match_info_fetch(match, 3);
+    return fail(error, ERROR_INTERNAL, NULL,
+                "the global %s would keep its changes from pixel to pixel: make it const, or give "
+                "it its first value inside shade()",
+                name);
+}
+
 // Declares what the GLSL may use, but no uniform that it declares itself.
 static char *complete_source(const Effect *effect, const char *glsl) {
     if (g_str_has_prefix(glsl, BYTE_ORDER_MARK))
         glsl += strlen(BYTE_ORDER_MARK);
-    // A discarded pixel would keep what the worker drew last, which may be another's sky.
-    GString *source = g_string_new("#define discard an_effect_must_return_a_colour_not_discard\n"
-                                   "vec4 sky(vec3 direction);\n");
+    GString *source = g_string_new("vec4 sky(vec3 direction);\n");
     for (int i = 0; i < effect->property_count; i++) {
         const Property *property = &effect->properties[i];
         g_autofree char *declaration =
@@ -107,9 +126,10 @@ static bool read_effect(Effect *effect, const char *folder, FileReader *read, Er
         return fail(error, ERROR_INTERNAL, NULL, "passes[0].ps must name its GLSL file");
     g_autofree char *shader_path = g_build_filename(folder, shader, NULL);
     g_autofree char *glsl = read(shader_path, error);
-    if (glsl)
-        effect->source = complete_source(effect, glsl);
-    return glsl;
+    if (!glsl || !check_globals(glsl, error))
+        return false;
+    effect->source = complete_source(effect, glsl);
+    return true;
 }
 
 static bool add_effect(GTree *effects, const char *folder, FileReader *read, Error *error) {

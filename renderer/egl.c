@@ -5,6 +5,8 @@
 #include <EGL/eglext.h>
 #include <glib.h>
 
+#include "base/log.h"
+
 enum { MAX_DEVICES = 32 };
 
 struct Egl {
@@ -111,9 +113,14 @@ Egl *egl_open(bool software, Error *error) {
     error_set(error, ERROR_INTERNAL, NULL,
               "EGL has no device to draw with: install libegl-mesa0 and libgl1-mesa-dri");
     for (int last_resort = software; last_resort <= 1; last_resort++)
-        for (int i = 0; i < count; i++)
-            if (is_software(devices[i]) == last_resort && start_device(egl, devices[i], error))
+        for (int i = 0; i < count; i++) {
+            if (is_software(devices[i]) != last_resort)
+                continue;
+            if (start_device(egl, devices[i], error))
                 return egl;
+            if (!last_resort)
+                log_write(LOG_WARNING, "a GPU is passed over: %s", error->detail);
+        }
     g_free(egl);
     return NULL;
 }

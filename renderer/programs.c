@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include "base/assets.h"
+#include "sky/material_fields.h"
 
 // Visitors choose the variants, which are thousands and take up to 9 MB each, so the contexts
 // divide a number of them. Each needs a few, though: a picture with probes alone uses three.
@@ -99,12 +100,34 @@ static bool link_program(GLuint program, Error *error) {
     return linked || fail(error, ERROR_INTERNAL, NULL, "%s", g_strchomp(message));
 }
 
-// An effect is compiled apart, so that it sees none of our names and its errors have its own lines.
+// Any other uniform would never be set, or would fail each drawing.
+static bool check_uniforms(GLuint program, const Effect *effect, Error *error) {
+    static const GLenum types[] = {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4};
+    GLint count = 0, length;
+    glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+    for (int i = 0; i < count; i++) {
+        char name[2 * MAX_NAME_BYTES];
+        GLenum type;
+        glGetActiveUniform(program, i, sizeof name, NULL, &length, &type, name);
+        const Property *property = property_find(effect->properties, effect->property_count, name);
+        bool matches =
+            property && g_str_equal(property->name, name) && types[property->count - 1] == type;
+        if (!matches && !g_str_has_prefix(name, "skyboxd_"))
+            return fail(error, ERROR_INTERNAL, NULL,
+                        "Effect.json has no property with the name and type of the uniform %s",
+                        name);
+    }
+    return true;
+}
+
+// An effect is compiled apart, so that it sees none of our macros and its errors have its own
+// lines.
 static GLuint build(const char *defines, const char *const *files, const Effect *effect,
                     Error *error) {
     GLuint program = glCreateProgram();
     if (attach(program, defines, files, error) &&
-        (!effect || attach(program, effect->source, NULL, error)) && link_program(program, error))
+        (!effect || attach(program, effect->source, NULL, error)) && link_program(program, error) &&
+        (!effect || check_uniforms(program, effect, error)))
         return program;
     glDeleteProgram(program);
     return 0;

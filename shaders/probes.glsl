@@ -12,20 +12,20 @@ vec3 matte_colour(vec3 normal) {
 
 void add_probes(vec2 pixels[BATCH], inout vec4 colours[BATCH]) {
     float spacing = 1.0 / (frame.radius * float(frame.grid));
-    bool chrome[BATCH];
+    int chrome[BATCH]; // an array of bool crashes Mesa 22's zink
     vec2 points[BATCH];
     Sight sights[BATCH];
     vec3 values[BATCH];
     EACH(i) {
-        chrome[i] = 2.0 * pixels[i].x < frame.chrome.x + frame.matte.x;
-        points[i] = (pixels[i] - (chrome[i] ? frame.chrome : frame.matte)) *
+        chrome[i] = int(2.0 * pixels[i].x < frame.chrome.x + frame.matte.x);
+        points[i] = (pixels[i] - (chrome[i] == 1 ? frame.chrome : frame.matte)) *
                     (vec2(1.0, -1.0) / frame.radius);
         sights[i] = ball_sight(frame.camera, points[i], spacing);
     }
     shade_sights(sights, true, values);
     EACH(i) {
-        vec3 colour = chrome[i] ? colour_of_value(values[i])
-                                : matte_colour(ball_normal(points[i], spacing));
+        vec3 colour = chrome[i] == 1 ? colour_of_value(values[i])
+                                     : matte_colour(ball_normal(points[i], spacing));
         colours[i] = cover(colours[i], colour, sights[i].coverage);
     }
 }

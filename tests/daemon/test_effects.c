@@ -22,7 +22,10 @@ static int setup(void **state) {
                  "vec4 shade(vec3 direction) { return sky(3.0 * direction * _Flip) * frame; }");
     folder_write(effects, "compass/Effect.json", "{\"passes\": [{\"ps\": \"a.glsl\"}]}");
     folder_write(effects, "compass/a.glsl",
-                 "vec3 cover(vec3 v) { return v * 0.5 + 0.5; }\n"
+                 "#define HALF(x) \\\n  x *= 0.5 // caf\xE9 = 1\n"
+                 "const float BATCH = 0.5; /* a = 1 */ vec3 current_value;\n"
+                 "vec3 cover(const vec3 v) { current_value = v; HALF(current_value);\n"
+                 "    return current_value + BATCH; }\n"
                  "vec4 shade(vec3 direction) { return vec4(cover(direction), 0.0); }");
     folder_write(effects, "README.txt", "Not an effect.");
     *state = daemon_start("--effects", effects, NULL);

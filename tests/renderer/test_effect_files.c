@@ -28,7 +28,28 @@ static void the_compiler_names_the_line_and_the_fault(G_GNUC_UNUSED void **state
     check_start_stopped(SOUND_JSON, glsl, "colur");
     check_start_stopped(SOUND_JSON, "vec4 paint(vec3 d) { return sky(d); }", "shade");
     check_start_stopped(SOUND_JSON, "vec4 shade(vec3 d) { if (d.y < 0.0) discard; return sky(d); }",
-                        "not_discard");
+                        "discard");
+}
+
+static void a_uniform_that_no_property_sets_is_refused(G_GNUC_UNUSED void **state) {
+    const char *with_k = WITH_PROPERTIES("{\"key\": \"k\", \"type\": \"Float\"}");
+    check_start_stopped(with_k, "uniform int k; vec4 shade(vec3 d) { return vec4(k); }",
+                        "uniform k");
+    check_start_stopped(with_k, "uniform float K; vec4 shade(vec3 d) { return vec4(K); }",
+                        "uniform K");
+    check_start_stopped(
+        SOUND_JSON, "uniform sampler2D noise; vec4 shade(vec3 d) { return texture(noise, d.xy); }",
+        "uniform noise");
+}
+
+static void a_global_that_would_carry_over_is_refused(G_GNUC_UNUSED void **state) {
+    check_start_stopped(SOUND_JSON,
+                        "const float a = 1.0; // {\nuint seed = 1u;\n"
+                        "vec4 shade(vec3 d) { return vec4(seed++); }",
+                        "global seed");
+    check_start_stopped(SOUND_JSON,
+                        "vec4 shade(vec3 d) { return vec4(0); } float x, sums[1] = {0.0};",
+                        "global sums");
 }
 
 static void a_wrong_manifest_is_explained(G_GNUC_UNUSED void **state) {
@@ -72,6 +93,8 @@ static void the_fingerprint_follows_the_shaders_and_the_budget(G_GNUC_UNUSED voi
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_compiler_names_the_line_and_the_fault),
+        cmocka_unit_test(a_uniform_that_no_property_sets_is_refused),
+        cmocka_unit_test(a_global_that_would_carry_over_is_refused),
         cmocka_unit_test(a_wrong_manifest_is_explained),
         cmocka_unit_test(the_fingerprint_follows_the_shaders_and_the_budget),
     };
