@@ -61,7 +61,7 @@ def upload_trial(daemon: Daemon, sky: Sky, send: Callable[[bytes], object]) -> T
     return run
 
 
-def race(*trials: Trial, rounds: int = 5) -> list[float]:
+def race(*trials: Trial, rounds: int = 9) -> list[float]:
     """Each trial's median. They take turns, after a round to warm up, so noise falls on all."""
     times = [[run() for run in trials] for _ in range(1 + rounds)]
     return [statistics.median(column) for column in zip(*times[1:])]
@@ -102,7 +102,7 @@ class Rivals:
         self.id = str(self.record["id"])
         self.opencv = OpenCV(sky, self.record)
 
-    def duel(self, size: Size, encoding: str = "png", rounds: int = 5) -> Duel:
+    def duel(self, size: Size, encoding: str = "png") -> Duel:
         views = views_for(size)
         maps = [self.opencv.maps(camera, size) for camera in views]
         ours = [self.daemon.render(self.id, camera, size, format=encoding) for camera in views]
@@ -112,7 +112,6 @@ class Rivals:
         seconds = race(
             picture_cpu(self.daemon, self.id, size, format=encoding),
             trial(time.thread_time, lambda each: self.opencv.render(each, encoding), maps),
-            rounds=rounds,
         )
         file_sizes = [statistics.fmean(map(len, files)) for files in (ours, theirs)]
         return Duel(self.name, size, seconds, file_sizes)

@@ -19,9 +19,7 @@ def run(bench: Bench, table: Table) -> None:
         sky: Sky, files: list[Path], send: Callable[[bytes], bytes], target: Target
     ) -> None:
         theirs = wall(lambda: ffmpeg(files, CAMERA, {bench.scratch / "view.png": SIZE}))
-        table.speedup(
-            sky.name, race(upload_trial(daemon, sky, send), theirs, rounds=3), "ffmpeg", target
-        )
+        table.speedup(sky.name, race(upload_trial(daemon, sky, send), theirs), "ffmpeg", target)
 
     with bench.daemon() as daemon:
 

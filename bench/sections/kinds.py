@@ -14,7 +14,7 @@ HDR_CASES = [("tonemap", "neutral"), ("tonemap", "aces"), ("tonemap", "agx"), ("
 
 def measure_plain(rivals: Rivals, table: Table) -> None:
     for size in SIZES:
-        duel = rivals.duel(size, rounds=3)
+        duel = rivals.duel(size)
         add_cpu(table, duel, "PNG of plain skies")
         table.file_size(duel.case, duel.file_sizes, "OpenCV", None)
         file = rivals.daemon.render(rivals.id, Camera(30, 10), size)

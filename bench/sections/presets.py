@@ -38,7 +38,7 @@ def measure(bench: Bench, daemon: Daemon, sky: Sky, table: Table) -> None:
         upload_trial(daemon, sky, upload_and_render),
         wall(ffmpeg_for_each),
         wall(lambda: ffmpeg(files, camera, outputs)),
-        rounds=2,
+        rounds=5,
     )
     table.speedup(sky.name, [ours, eight_runs], "ffmpeg, eight runs,", TARGET)
     table.speedup(sky.name, [ours, one_run], "ffmpeg, one run,", TARGET)

@@ -11,6 +11,6 @@ def run(bench: Bench, table: Table) -> None:
     with bench.daemon() as daemon:
         rivals = Rivals(daemon, bench.skies[0])
         for size in SIZES:
-            duel = rivals.duel(size, rounds=3)
+            duel = rivals.duel(size)
             add_cpu(table, duel, "PNG of other sizes")
             table.file_size(duel.case, duel.file_sizes, "OpenCV", FILE_SIZE)
