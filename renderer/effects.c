@@ -1,15 +1,13 @@
 #include "renderer/effects.h"
 
 #include "base/assets.h"
+#include "renderer/effect_source.h"
 #include "sky/material_fields.h"
 
 static const char BUILT_IN_FOLDER[] = "config/effects/", MANIFEST[] = "Effect.json";
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 // By the number of values, less one.
-static const struct {
-    const char *name, *glsl;
-} types[] = {{"Float", "float"}, {"Vector2", "vec2"}, {"Vector3", "vec3"}, {"Vector4", "vec4"}};
+static const char *const types[] = {"Float", "Vector2", "Vector3", "Vector4"};
 
 // Gives a file's text, for g_free().
 typedef char *FileReader(const char *path, Error *error);
@@ -62,7 +60,7 @@ static bool add_property(Effect *effect, const cJSON *json, Error *error) {
     Property *property = &effect->properties[effect->property_count++];
     g_strlcpy(property->name, key, sizeof property->name);
     for (int i = 0; type && i < (int)G_N_ELEMENTS(types); i++)
-        if (g_ascii_strcasecmp(type, types[i].name) == 0)
+        if (g_ascii_strcasecmp(type, types[i]) == 0)
             property->count = i + 1;
     if (!property->count)
         return fail(error, ERROR_INTERNAL, NULL,
@@ -71,44 +69,6 @@ static bool add_property(Effect *effect, const cJSON *json, Error *error) {
         return fail(error, ERROR_INTERNAL, NULL,
                     "the \"default\" of %s must be a list of %d numbers", key, property->count);
     return true;
-}
-
-// One run of a shader draws several pixels, so all but the first would find a global as the last
-// one left it.
-static bool check_globals(const char *glsl, Error *error) {
-    g_autoptr(GRegex) comment =
-        g_regex_new("//[^\n]*|/\\*.*?\\*/", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    g_autofree char *code = g_regex_replace_literal(comment, glsl, -1, 0, " ", 0, NULL);
-    // Passes over directives, whatever is in braces or brackets, constants and uniforms.
-    g_autoptr(GRegex) initialised =
-        g_regex_new("(?:#(?:\\\\\r?\n|[^\n])*+|(\\{(?:[^{}]++|(?1))*\\})|(\\((?:[^()]++|(?2))*\\))"
-                    "|\\b(?:const|uniform)\\b[^;]*)(*SKIP)(*FAIL)|(\\w+)\\s*(?:\\[[^]]*\\]\\s*)?=",
-                    G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(initialised, code, 0, &match))
-        return true;
-    g_autofree char *name = g_match_info_fetch(match, 3);
-    return fail(error, ERROR_INTERNAL, NULL,
-                "the global %s would keep its changes from pixel to pixel: make it const, or give "
-                "it its first value inside shade()",
-                name);
-}
-
-// Declares what the GLSL may use, but no uniform that it declares itself.
-static char *complete_source(const Effect *effect, const char *glsl) {
-    if (g_str_has_prefix(glsl, BYTE_ORDER_MARK))
-        glsl += strlen(BYTE_ORDER_MARK);
-    GString *source = g_string_new("vec4 sky(vec3 direction);\n");
-    for (int i = 0; i < effect->property_count; i++) {
-        const Property *property = &effect->properties[i];
-        g_autofree char *declaration =
-            g_strdup_printf("^\\s*uniform\\s[^;]*\\b%s\\b", property->name);
-        if (!g_regex_match_simple(declaration, glsl, G_REGEX_MULTILINE, 0))
-            g_string_append_printf(source, "uniform %s %s;\n", types[property->count - 1].glsl,
-                                   property->name);
-    }
-    g_string_append_printf(source, "#line 1\n%s\n", glsl);
-    return g_string_free(source, false);
 }
 
 static bool read_effect(Effect *effect, const char *folder, FileReader *read, Error *error) {
@@ -126,10 +86,9 @@ static bool read_effect(Effect *effect, const char *folder, FileReader *read, Er
         return fail(error, ERROR_INTERNAL, NULL, "passes[0].ps must name its GLSL file");
     g_autofree char *shader_path = g_build_filename(folder, shader, NULL);
     g_autofree char *glsl = read(shader_path, error);
-    if (!glsl || !check_globals(glsl, error))
-        return false;
-    effect->source = complete_source(effect, glsl);
-    return true;
+    if (glsl)
+        effect->source = effect_source(glsl, effect->properties, effect->property_count, error);
+    return effect->source;
 }
 
 static bool add_effect(GTree *effects, const char *folder, FileReader *read, Error *error) {
@@ -199,7 +158,7 @@ static bool check_property(const Effect *effect, const Property *given, Error *e
         return known->count == given->count ||
                fail(error, ERROR_BAD_MATERIAL, given->name,
                     "the property %s is a %s, so it takes %d number%s, not %d", given->name,
-                    types[known->count - 1].name, known->count, known->count > 1 ? "s" : "",
+                    types[known->count - 1], known->count, known->count > 1 ? "s" : "",
                     given->count);
     g_autoptr(GString) names = g_string_new(NULL);
     for (int i = 0; i < effect->property_count; i++)
@@ -233,7 +192,7 @@ static cJSON *describe_effect(const Effect *effect) {
         const Property *property = &effect->properties[i];
         cJSON *item = cJSON_CreateObject();
         json_add_text(item, "name", property->name);
-        json_add_text(item, "type", types[property->count - 1].name);
+        json_add_text(item, "type", types[property->count - 1]);
         cJSON_AddItemToObject(item, "default",
                               cJSON_CreateDoubleArray(property->values, property->count));
         cJSON_AddItemToArray(properties, item);
