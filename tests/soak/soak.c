@@ -1,12 +1,10 @@
 // Usage: soak MINUTES. Keeps a daemon under mixed traffic, with caches too small for its skies, and
 // fails unless every reply is right and its memory and descriptors stay flat.
 #include <stdio.h>
-#include <unistd.h>
 
 #include "tests/support/traffic.h"
 
 enum { ROUNDS = 20, CLIENTS = 4, SKIES = 24, FACE_SIZE = 256, PAUSE = 25 * 1000 };
-enum { STAT_PARENT = 2, STAT_RESIDENT_PAGES = 22 }; // counted from the end of the name
 
 #define MOST_GROWTH 1.05
 
@@ -24,18 +22,24 @@ static int count_descriptors(const char *process) {
     return count;
 }
 
-// Of the daemon and its children.
+static double status_number(const char *status, const char *key) {
+    const char *line = strstr(status, key);
+    return line ? strtod(line + strlen(key), NULL) : 0;
+}
+
+// Of the daemon and its children. Mapped files are left out: the kernel may drop their pages at any
+// time, which would hide a leak.
 static Usage measure(int pid) {
     Usage usage = {0};
     g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
     for (const char *name; (name = g_dir_read_name(processes));) {
-        g_autofree char *path = g_strdup_printf("/proc/%s/stat", name), *text = NULL;
-        if (!g_file_get_contents(path, &text, NULL, NULL) || !strchr(text, ')'))
+        g_autofree char *path = g_strdup_printf("/proc/%s/status", name), *text = NULL;
+        if (!g_file_get_contents(path, &text, NULL, NULL))
             continue;
-        g_auto(GStrv) fields = g_strsplit(strrchr(text, ')'), " ", -1);
-        if (strtol(name, NULL, 10) != pid && strtol(fields[STAT_PARENT], NULL, 10) != pid)
+        if (strtol(name, NULL, 10) != pid && status_number(text, "\nPPid:") != pid)
             continue;
-        usage.mebibytes += strtod(fields[STAT_RESIDENT_PAGES], NULL) * getpagesize() / MIB;
+        usage.mebibytes +=
+            (status_number(text, "\nRssAnon:") + status_number(text, "\nRssShmem:")) / 1024;
         usage.descriptors += count_descriptors(name);
     }
     return usage;
@@ -68,7 +72,7 @@ int main(int argc, char **argv) {
                                   "--log-level", "warning", NULL);
     Traffic traffic = {daemon, SKIES, FACE_SIZE, PAUSE};
     traffic_prepare(&traffic);
-    printf("minute     served  evictions  resident MiB  descriptors\n");
+    printf("minute     served  evictions   private MiB  descriptors\n");
     Usage rounds[ROUNDS];
     for (int round = 0, served = 0; round < ROUNDS; round++) {
         Crowd *crowd = crowd_start(CLIENTS, traffic_anything, &traffic);
