@@ -14,6 +14,8 @@ typedef struct {
     atomic_int next;
 } Loop;
 
+static int spared_processors;
+
 static void *take_turns(void *argument) {
     Loop *loop = argument;
     for (int index; (index = loop->next++) < loop->count;)
@@ -25,7 +27,11 @@ int parallel_width(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         return 1;
-    return MIN(CPU_COUNT(&allowed), MAX_PROCESSORS);
+    return CLAMP(CPU_COUNT(&allowed) - spared_processors, 1, MAX_PROCESSORS);
+}
+
+void parallel_spare_processor(void) {
+    spared_processors = 1;
 }
 
 void parallel_spread(int count, int width, ParallelTask *task, void *context) {

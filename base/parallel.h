@@ -14,3 +14,7 @@ void parallel_spread(int count, int width, ParallelTask *task, void *context);
 
 // The most threads that parallel_for() uses, its caller's included.
 int parallel_width(void);
+
+// From now on parallel_for() leaves one processor to others, unless there is only one. Call it
+// before there are other threads.
+void parallel_spare_processor(void);

@@ -156,7 +156,8 @@ static bool open_files(const ChildFiles *files, Handed *handed, Error *error) {
 }
 
 static bool exchange(int socket, const ChildJob *job, const Handed *handed, Outcome *outcome) {
-    Order order = {job->task, job->files.input_count, job->limits, job->timeout};
+    Order order = {job->task, job->files.input_count, job->limits, job->timeout,
+                   job->spare_processor};
     order.limits.file_size = MAX(order.limits.file_size, MAX_MESSAGE_BYTES);
     size_t size = handed->count * sizeof(int);
     OrderFiles control = {

@@ -32,7 +32,8 @@ typedef struct {
     const cJSON *request;
     ChildFiles files;
     Limits limits;
-    int timeout; // seconds
+    int timeout;          // seconds
+    bool spare_processor; // see parallel_spare_processor()
 } ChildJob;
 
 // main() calls this first. It returns unless this process was started as a launcher.

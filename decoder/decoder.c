@@ -1,6 +1,9 @@
 // The daemon's side of decoder.h: it sizes each job, and believes nothing of a reply unchecked.
 #include "decoder/decoder.h"
 
+#include <stdatomic.h>
+
+#include "base/clock.h"
 #include "base/log.h"
 #include "decoder/chain_file.h"
 #include "decoder/tasks.h"
@@ -14,11 +17,15 @@
 // For Mesa's code and its compiler.
 #define MESA_BYTES (128 * MIB)
 
+static const double SPARING_SECONDS = 5;
+
 struct Decoder {
     Launchers *launchers;
     char *scratch;
     size_t max_unpacked;
     int timeout;
+    atomic_int preparing;
+    _Atomic(double) spare_until;
 };
 
 void decoder_run_if_child(int argc, char **argv) {
@@ -36,7 +43,7 @@ static ChildJob job_new(const Decoder *decoder, Task task, const cJSON *request,
 Decoder *decoder_open(const DecoderOptions *options, Error *error) {
     Decoder *decoder = g_new(Decoder, 1);
     *decoder = (Decoder){launchers_new(), g_strdup(options->scratch), options->max_unpacked,
-                         options->timeout};
+                         .timeout = options->timeout};
     g_autoptr(cJSON) request = cJSON_CreateObject();
     ChildJob trial = job_new(decoder, TASK_NOTHING, request, SMALL_THINGS_BYTES);
     g_autoptr(cJSON) reply = child_run(decoder->launchers, &trial, error);
@@ -174,11 +181,19 @@ bool decoder_prepare(Decoder *decoder, const FoundSky *sky, const AssembleOption
     ChildJob job = job_new(decoder, sky->plan.needs_blocks ? TASK_PREPARE_BLOCKS : TASK_PREPARE,
                            request, decoder_peak_bytes(&sky->plan));
     job.files.output = prepared->chain;
+    job.spare_processor = clock_now() < decoder->spare_until;
+    decoder->preparing++;
     g_autoptr(cJSON) reply =
         run_on_files(decoder, &job, request, sky->files, sky->file_count, error);
+    decoder->preparing--;
     if (reply && (read_prepared(reply, sky, prepared) || child_fail_garbled(error)) &&
         chain_file_seal(prepared->chain, error))
         return true;
     file_close(&prepared->chain);
     return false;
+}
+
+void decoder_give_way(Decoder *decoder) {
+    if (decoder->preparing > 0)
+        decoder->spare_until = clock_now() + SPARING_SECONDS;
 }

@@ -71,3 +71,7 @@ size_t decoder_peak_bytes(const SkyPlan *plan);
 // Decodes, arranges and studies a usable sky, and builds its levels. `decided` is as in SkySource.
 bool decoder_prepare(Decoder *decoder, const FoundSky *sky, const AssembleOptions *options,
                      const Arrangement *decided, PreparedSky *prepared, Error *error);
+
+// Says that urgent work is starting. If that is beside a sky being prepared, the skies of the next
+// few seconds each leave a processor free: a low priority alone can cost the work a scheduler tick.
+void decoder_give_way(Decoder *decoder);

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/parallel.h"
 #include "image/memory_files.h"
 
 enum { CHILD_NICENESS = 10 };
@@ -67,6 +68,8 @@ static _Noreturn void be_child(const ChildTask *tasks, const Received *received,
     close(LAUNCHER_SOCKET);
     dup2(received->files[ORDER_STDERR], STDERR_FILENO);
     give_way();
+    if (received->order.spare_processor)
+        parallel_spare_processor();
 
     Error error;
     cJSON *reply = cJSON_CreateObject();

@@ -20,6 +20,7 @@ typedef struct {
     int input_count;
     Limits limits;
     int timeout;
+    bool spare_processor;
 } Order;
 
 typedef union {

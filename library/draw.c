@@ -42,6 +42,7 @@ bool library_draw(Library *library, const Record *record, const Chain *chain, Dr
     feed.chain = shared ? shared_chain(shared) : chain;
     drawing->sky =
         (LevelReader){feed.key.text, feed.face_size, arrangement->hdr, read_level, &feed};
+    decoder_give_way(library->decoder);
     bool drawn = renderer_draw(library->renderer, drawing, times, error);
     file_close(&feed.cursor.fd);
     if (!drawn && feed.missed) {

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -32,6 +33,7 @@ TASK(describe_self) {
         descriptors += lseek(fd, 0, SEEK_CUR) >= 0 || errno != EBADF;
     cJSON_AddNumberToObject(reply, "descriptors", descriptors);
     cJSON_AddNumberToObject(reply, "pid", getpid());
+    cJSON_AddNumberToObject(reply, "width", parallel_width());
     cJSON_AddBoolToObject(reply, "has_secret", g_getenv("SKYBOXD_TOKEN") != NULL);
     return true;
 }
@@ -226,6 +228,17 @@ static void check_costs_one_job(Launchers *launchers, ChildJob job, ErrorCode co
     cJSON_Delete(run(launchers, job_for(DESCRIBE_SELF)));
 }
 
+static void only_the_job_that_asks_spares_a_processor(void **state) {
+    cpu_set_t allowed;
+    assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+    ChildJob sparing = job_for(DESCRIBE_SELF);
+    sparing.spare_processor = true;
+    g_autoptr(cJSON) narrow = run(*state, sparing), wide = run(*state, job_for(DESCRIBE_SELF));
+    assert_int_equal(number_in(narrow, "width"),
+                     CLAMP(CPU_COUNT(&allowed) - 1, 1, parallel_width()));
+    assert_int_equal(number_in(wide, "width"), parallel_width());
+}
+
 static void a_crash_is_a_bad_image(void **state) {
     check_costs_one_job(*state, job_for(CRASH), ERROR_BAD_IMAGE, "crashed");
 }
@@ -370,6 +383,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(a_child_gives_way_and_dies_with_the_daemon),
         TEST(a_launcher_that_was_killed_is_replaced),
+        TEST(only_the_job_that_asks_spares_a_processor),
         TEST(a_crash_is_a_bad_image),
         TEST(a_hang_is_ended),
         TEST(memory_is_limited),
