@@ -10,6 +10,6 @@ const int BATCH = FLOATS == 1 ? 1 : 4;
 // What one sample looks at.
 struct Sight {
     vec3 ray;       // in the sky's space, of any length
-    float angle;    // that it covers, in radians
+    float width;    // at the ray's end: the angle that it covers, times the ray's length
     float coverage; // how much of it shows the sky
 };

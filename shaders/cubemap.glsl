@@ -88,8 +88,7 @@ void filter_two_levels(Sight sights[BATCH], out vec3 values[BATCH]) {
     float blend[BATCH];
     EACH(i) {
         Place place = locate_on_cube(sights[i].ray);
-        float texels =
-            sights[i].angle * length(sights[i].ray) * place.nearness * 0.5 * float(frame.face_size);
+        float texels = sights[i].width * 0.5 * float(frame.face_size) * place.nearness;
         // A float's exponent is its base-2 logarithm, and its mantissa the way on to the next.
         int bits = floatBitsToInt(clamp(texels * BIAS, 1.0, float(1 << frame.last_level)));
         int level = (bits >> 23) - 127;

@@ -14,7 +14,7 @@ vec4 sky(vec3 direction) {
         return vec4(current_value, 1.0);
     Sight sights[BATCH];
     vec3 values[BATCH];
-    EACH(i) sights[i] = Sight(direction, current_sight.angle, 1.0);
+    EACH(i) sights[i] = Sight(direction, current_sight.width * length(direction), 1.0);
     look_up(sights, current_blended, values);
     return vec4(values[0], 1.0);
 }
@@ -23,7 +23,7 @@ void shade_sights(Sight sights[BATCH], bool blended, out vec3 values[BATCH]) {
     look_up(sights, blended, values);
     current_blended = blended;
     EACH(i) {
-        current_sight = Sight(normalize(sights[i].ray), sights[i].angle, 1.0);
+        current_sight = Sight(normalize(sights[i].ray), sights[i].width / length(sights[i].ray), 1.0);
         current_value = values[i];
         values[i] = shade(current_sight.ray).rgb;
     }

@@ -4,7 +4,7 @@
 Sight project_perspective(vec2 point) {
     vec3 row = frame.to_sky[1] * point.y + frame.to_sky[2]; // which a batch shares
     vec3 ray = frame.to_sky[0] * point.x + row;
-    return Sight(ray, frame.spacing / length(ray), 1.0);
+    return Sight(ray, frame.spacing, 1.0);
 }
 
 // The point is a longitude and a latitude.
@@ -23,14 +23,13 @@ Sight project_cross(vec2 point) {
                : point.x < 3.0  ? vec3(1.0, point.y, point.x - 2.0)
                                 : vec3(4.0 - point.x, point.y, 1.0);
     bool inside = min(abs(point.x), abs(point.y)) <= 1.0;
-    return Sight(frame.to_sky * ray, frame.spacing / length(ray), float(inside));
+    return Sight(frame.to_sky * ray, frame.spacing, float(inside));
 }
 
 // Stereographic, with the horizon at radius 1.
 Sight project_planet(vec2 point) {
-    float radius2 = dot(point, point);
-    vec3 ray = vec3(2.0 * point.x, radius2 - 1.0, -2.0 * point.y);
-    return Sight(frame.to_sky * ray, 2.0 * frame.spacing / (1.0 + radius2), 1.0);
+    vec3 ray = vec3(2.0 * point.x, dot(point, point) - 1.0, -2.0 * point.y);
+    return Sight(frame.to_sky * ray, 2.0 * frame.spacing, 1.0);
 }
 
 Sight project_ball(vec2 point) {
