@@ -1,5 +1,6 @@
 #include "sky/assemble/load.h"
 
+#include "base/pages.h"
 #include "base/parallel.h"
 #include "sky/assemble/repair.h"
 
@@ -86,8 +87,10 @@ static bool load_image(const Draft *draft, BlockDecoder *blocks, const Cube *cub
                        Error *error) {
     const ImageInfo *info = &draft->infos[0];
     Texel *texels = cube->texels;
-    if (!is_shaped_like_cube(draft))
-        texels = loaded->scratch = g_try_malloc(texel_bytes(info));
+    if (!is_shaped_like_cube(draft)) {
+        loaded->scratch_bytes = texel_bytes(info);
+        texels = loaded->scratch = pages_allocate(loaded->scratch_bytes);
+    }
     if (!decode(draft, 0, blocks, texels, error))
         return draft_blame(draft, 0, error);
     loaded->image = (Image){info->width, info->height, info->hdr, texels};
@@ -107,7 +110,7 @@ bool load_tiles(const Draft *draft, BlockDecoder *blocks, const Cube *cube, Load
 }
 
 void loaded_clear(Loaded *loaded) {
-    g_clear_pointer(&loaded->scratch, g_free);
+    pages_free(g_steal_pointer(&loaded->scratch), loaded->scratch_bytes);
 }
 
 size_t load_working_bytes(const Draft *draft) {

@@ -7,6 +7,7 @@ typedef struct {
     Tile tiles[MAX_TILES];
     Image image;    // of a sky in one image
     Texel *scratch; // what `image` lies in, unless that is the cube
+    size_t scratch_bytes;
 } Loaded;
 
 bool load_tiles(const Draft *draft, BlockDecoder *blocks, const Cube *cube, Loaded *loaded,
